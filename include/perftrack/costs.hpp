@@ -1,0 +1,37 @@
+// Costs per event, which turn counts into estimates of time.
+#ifndef PERFTRACK_COSTS_HPP_
+#define PERFTRACK_COSTS_HPP_
+
+#include <chrono>
+#include <perftrack/snapshot.hpp>
+
+namespace perftrack {
+
+class PERFTRACK_API CostModel {
+ public:
+  // The figures of the DLR's PerfTrack, from .NET on a 1.8 GHz Opteron.
+  static CostModel Dlr();
+
+  // Exceptions, Fields and Methods on this machine. Each is measured once in a process.
+  static CostModel Measured();
+
+  // Throws Error unless the cost is from zero to an hour.
+  CostModel& Set(CategoryName category, std::chrono::duration<double> per_event,
+                 CostSource source = CostSource::kSet, std::string_view host = {});
+
+  // One for each category, by name.
+  std::span<const Price> prices() const { return prices_; }
+
+ private:
+  std::vector<Price> prices_;
+};
+
+// The snapshot with the model's costs. Categories that the model lacks keep the costs they had.
+PERFTRACK_API Snapshot WithCosts(const Snapshot& snapshot, const CostModel& costs);
+
+// Prices a category in this process's later snapshots, in place of any measured cost. Any thread.
+PERFTRACK_API void SetCost(CategoryName category, std::chrono::duration<double> per_event);
+
+}  // namespace perftrack
+
+#endif  // PERFTRACK_COSTS_HPP_

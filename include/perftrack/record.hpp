@@ -1,0 +1,109 @@
+// The plain values that a snapshot is made of.
+#ifndef PERFTRACK_RECORD_HPP_
+#define PERFTRACK_RECORD_HPP_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <perftrack/distribution.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace perftrack {
+
+enum class Kind : std::uint8_t { kEvent, kValue, kTimer, kSampled };
+
+// "event", "value", "timer" or "sampled".
+PERFTRACK_API std::string_view KindName(Kind kind);
+
+// What values, timers and sampled scopes hold beyond a count. Every field adds up in a merge.
+struct Measures {
+  Distribution values{};        // For scopes, the nanoseconds of each timed call.
+  std::uint64_t recursive = 0;  // Scopes: calls made while the key was already active.
+  Int128 cycles = 0;            // Timers: total time in ticks of the recording clock.
+  Int128 self_ns = 0;           // Timers: time outside other timers.
+  Int128 estimate_ns = 0;       // Sampled scopes: estimated time of all calls.
+  Int128 variance = 0;          // Sampled scopes: variance of that estimate, in ns squared.
+
+  friend bool operator==(const Measures&, const Measures&) = default;
+};
+
+// All that is known of one key in one module. The text belongs to the snapshot that the record
+// came from; a snapshot that is given a record copies the text.
+struct PERFTRACK_API Record {
+  std::string_view category{};
+  std::string_view key{};
+  std::uint64_t count = 0;  // Events, values or calls.
+  Kind kind = Kind::kEvent;
+  std::string_view module{};
+  std::shared_ptr<const Measures> measures{};  // In a snapshot, null for events only.
+  Int128 cost_fs = 0;                          // Events: estimated cost of all, in femtoseconds.
+
+  // The measured total of a timer, or the estimate for an event or a sampled scope; else 0.
+  double Seconds() const;
+
+  bool operator==(const Record& other) const;
+};
+
+// One path of nested timers. Recursion leads back to the node of the outermost call.
+struct CallNode {
+  static constexpr std::size_t kNoParent = SIZE_MAX;
+
+  std::size_t parent = kNoParent;  // An index into the same tree, below this node's own.
+  std::string_view category{};
+  std::string_view key{};
+  std::string_view module{};
+  std::uint64_t calls = 0;
+  Int128 self_ns = 0;
+
+  friend bool operator==(const CallNode&, const CallNode&) = default;
+};
+
+// The runs of one command on one host.
+struct Process {
+  std::string host{};
+  std::vector<std::string> command{};
+  std::uint64_t runs = 1;
+  std::uint64_t wall_ns = 0;  // Of all the runs.
+
+  friend bool operator==(const Process&, const Process&) = default;
+};
+
+enum class CostSource : std::uint8_t {
+  kMeasured,  // On the recording machine.
+  kSet,       // By SetCost or CostModel::Set.
+  kDlr,       // CostModel::Dlr().
+  kFile,      // A costs file.
+  kSameHost,  // Taken for a live file from another file of its host.
+  kReader,    // Measured on the machine that read the file.
+};
+
+// "measured", "set", "dlr", "file", "same-host" or "reader".
+PERFTRACK_API std::string_view CostSourceName(CostSource source);
+
+// A cost per event that went into the records of a category: a range, after a merge.
+struct Price {
+  std::string category{};
+  CostSource source = CostSource::kSet;
+  std::string host{};  // Where it was measured, if it was.
+  std::uint64_t lowest_fs = 0;
+  std::uint64_t highest_fs = 0;
+
+  friend bool operator==(const Price&, const Price&) = default;
+};
+
+// Where the records of a snapshot came from. In a snapshot each list is sorted and has no repeats.
+struct Origin {
+  std::vector<Process> processes{};
+  std::vector<Price> prices{};
+  std::vector<std::string> notices{};  // Sentences for the reader, such as that a limit was met.
+  double slowest_clock = 0;            // In ticks per second; both 0 if no clock was read.
+  double fastest_clock = 0;
+
+  friend bool operator==(const Origin&, const Origin&) = default;
+};
+
+}  // namespace perftrack
+
+#endif  // PERFTRACK_RECORD_HPP_

@@ -1,0 +1,122 @@
+// Snapshots are immutable values: cheap to copy, and safe to share between threads.
+#ifndef PERFTRACK_SNAPSHOT_HPP_
+#define PERFTRACK_SNAPSHOT_HPP_
+
+#include <filesystem>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <perftrack/category.hpp>
+#include <perftrack/error.hpp>
+#include <perftrack/record.hpp>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace perftrack {
+
+namespace detail {
+struct SnapshotData;
+}
+
+class PERFTRACK_API Snapshot {
+ public:
+  Snapshot();
+  // Records with the same category, key, kind and module add up.
+  explicit Snapshot(std::span<const Record> records);
+  Snapshot(std::initializer_list<Record> records);
+  explicit Snapshot(std::shared_ptr<const detail::SnapshotData> data);
+
+  // Moving copies, so that no snapshot is ever left unusable.
+  Snapshot(const Snapshot&) = default;
+  Snapshot& operator=(const Snapshot&) = default;
+
+  // Sums over modules; 0 where absent. Kinds never mix: where a name has several, these count the
+  // first in the order of Kind.
+  std::uint64_t Count(CategoryName category, std::string_view key) const;
+  std::uint64_t Total(CategoryName category) const;
+  std::uint64_t Count(CategoryName category, std::string_view key, Kind kind) const;
+  std::uint64_t Total(CategoryName category, Kind kind) const;
+
+  // One key's record, summed over modules; with a count of 0 where absent.
+  Record Find(CategoryName category, std::string_view key, Kind kind) const;
+
+  // Sorted bytewise by category, then by kind, key and module.
+  std::span<const Record> records() const;
+  std::span<const Record> records(CategoryName category) const;
+  std::span<const Record> records(CategoryName category, Kind kind) const;
+  const Record* begin() const { return records().data(); }
+  const Record* end() const { return begin() + size(); }
+  std::size_t size() const { return records().size(); }
+  bool empty() const { return size() == 0; }
+
+  // The categories in use: the built-in ones in their order, then the others by name.
+  std::vector<std::string_view> categories() const;
+
+  // Depth first, with siblings sorted by category, key and module.
+  std::span<const CallNode> call_tree() const;
+
+  const Origin& origin() const;
+
+  // What a report must tell its reader: the origin's notices, and whether a count saturated.
+  std::vector<std::string> Notices() const;
+
+  // The records, and their call nodes, for which `keep` holds.
+  Snapshot Select(const std::function<bool(const Record&)>& keep) const;
+
+  // The same with one record per key, and every module name empty.
+  Snapshot SumModules() const;
+
+  bool operator==(const Snapshot& other) const;
+
+  const std::shared_ptr<const detail::SnapshotData>& data() const { return data_; }
+
+ private:
+  std::shared_ptr<const detail::SnapshotData> data_;
+};
+
+// Adds things up into a snapshot, in memory that follows the result. For one thread at a time.
+class PERFTRACK_API SnapshotBuilder {
+ public:
+  SnapshotBuilder();
+  SnapshotBuilder(SnapshotBuilder&&) noexcept;
+  SnapshotBuilder& operator=(SnapshotBuilder&&) noexcept;
+  ~SnapshotBuilder();
+
+  void Add(const Record& record);
+  // Throws Error if a node's parent does not come before it.
+  void Add(std::span<const CallNode> call_tree);
+  void Add(const Origin& origin);
+  void Add(const Snapshot& snapshot);
+
+  // Leaves the builder empty.
+  Snapshot Build();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// Commutative and associative. Counts saturate at 2^64-1.
+PERFTRACK_API Snapshot Merge(const Snapshot& a, const Snapshot& b);
+
+template <class Iterator>
+requires(!std::is_same_v<Iterator, Snapshot>) Snapshot Merge(Iterator first, Iterator last) {
+  SnapshotBuilder sum;
+  for (; first != last; ++first) sum.Add(static_cast<const Snapshot&>(*first));
+  return sum.Build();
+}
+
+template <class Range = std::initializer_list<Snapshot>>
+Snapshot Merge(const Range& snapshots) {
+  return perftrack::Merge(std::begin(snapshots), std::end(snapshots));
+}
+
+// Writes the JSON snapshot format. A file is replaced by atomic rename, so a failure leaves it be.
+PERFTRACK_API void Save(const Snapshot& snapshot, const std::filesystem::path& path);
+PERFTRACK_API void Save(const Snapshot& snapshot, std::ostream& out);
+
+}  // namespace perftrack
+
+#endif  // PERFTRACK_SNAPSHOT_HPP_

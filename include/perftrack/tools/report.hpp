@@ -1,0 +1,37 @@
+// Writing a snapshot or a difference in any format. Failures throw Error.
+#ifndef PERFTRACK_TOOLS_REPORT_HPP_
+#define PERFTRACK_TOOLS_REPORT_HPP_
+
+#include <iosfwd>
+#include <optional>
+#include <perftrack/diff.hpp>
+#include <perftrack/dump.hpp>
+#include <string>
+#include <vector>
+
+namespace perftrack {
+
+struct ReportOptions {
+  std::string format = "table";
+  // Keys to show in each category, or changes in a difference; 0 for all. If unset, formats for
+  // people choose a number and formats for programs show all.
+  std::optional<std::size_t> top{};
+  Modules modules = Modules::kSum;
+  std::size_t width = 0;   // "table": columns to fit; 0 for no limit.
+  bool color = false;      // "table".
+  bool call_tree = false;  // "folded": the timers' call tree in ns, in place of events.
+  ProfileOptions profile{};
+  VmTables vm{};
+};
+
+PERFTRACK_API std::vector<std::string> ReportFormats();
+PERFTRACK_API std::vector<std::string> DiffFormats();
+
+PERFTRACK_API void WriteReport(const Snapshot& snapshot, std::ostream& out,
+                               const ReportOptions& options = {});
+PERFTRACK_API void WriteDiff(const Snapshot& before, const Snapshot& after, std::ostream& out,
+                             const ReportOptions& options = {});
+
+}  // namespace perftrack
+
+#endif  // PERFTRACK_TOOLS_REPORT_HPP_

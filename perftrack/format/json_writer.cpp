@@ -1,0 +1,145 @@
+// The snapshot file, as docs/file-formats.md specifies it.
+#include <map>
+#include <perftrack/snapshot.hpp>
+#include <utility>
+
+#include "perftrack/model/text_pool.hpp"
+#include "perftrack/os/file.hpp"
+#include "perftrack/text/json.hpp"
+
+namespace perftrack {
+namespace {
+
+using text::Output;
+using text::WriteJsonText;
+
+void WriteText(Output& out, std::string_view prefix, std::string_view bytes) {
+  out.Write(prefix);
+  WriteJsonText(out, bytes);
+}
+
+// Femtoseconds as an exact decimal number of nanoseconds.
+void WriteNanoseconds(Output& out, std::string_view prefix, Int128 fs) {
+  out.Print("{}{}", prefix, fs / 1'000'000);
+  if (const auto fraction = static_cast<int>(fs % 1'000'000); fraction != 0) {
+    const std::string digits = fmt::format(".{:06}", fraction);
+    out.Write(std::string_view(digits).substr(0, digits.find_last_not_of('0') + 1));
+  }
+}
+
+template <class Items, class WriteItem>
+void WriteArray(Output& out, std::string_view prefix, const Items& items, std::string_view spacing,
+                WriteItem write) {
+  out.Write(prefix);
+  out.Write('[');
+  bool first = true;
+  for (const auto& item : items) {
+    if (!std::exchange(first, false)) out.Write(',');
+    out.Write(spacing);
+    write(item);
+  }
+  out.Write(']');
+}
+
+void WriteOrigin(Output& out, const Origin& origin) {
+  const auto write_text = [&](const std::string& bytes) { WriteJsonText(out, bytes); };
+  WriteArray(out, ",\n\"processes\":", origin.processes, "\n ", [&](const Process& process) {
+    WriteText(out, R"({"host":)", process.host);
+    WriteArray(out, R"(,"command":)", process.command, "", write_text);
+    out.Print(R"(,"runs":{},"wall_ns":{}}})", process.runs, process.wall_ns);
+  });
+  out.Print(",\n\"clock\":{{\"slowest_hz\":{},\"fastest_hz\":{}}}", origin.slowest_clock,
+            origin.fastest_clock);
+  WriteArray(out, ",\n\"prices\":", origin.prices, "\n ", [&](const Price& price) {
+    WriteText(out, R"({"category":)", price.category);
+    WriteText(out, R"(,"source":)", CostSourceName(price.source));
+    WriteText(out, R"(,"host":)", price.host);
+    WriteNanoseconds(out, R"(,"lowest_ns":)", price.lowest_fs);
+    WriteNanoseconds(out, R"(,"highest_ns":)", price.highest_fs);
+    out.Write('}');
+  });
+  WriteArray(out, ",\n\"notices\":", origin.notices, "\n ", write_text);
+}
+
+void WriteMeasures(Output& out, const Measures& measures) {
+  const Distribution& values = measures.values;
+  if (!values.empty()) {
+    out.Print(R"(,"sum":{},"min":{},"max":{})", values.sum(), values.min(), values.max());
+    WriteArray(out, R"(,"buckets":)", values.buckets(), "", [&](const Distribution::Bucket& b) {
+      out.Print("[{},{},{}]", b.low, b.high, b.count);
+    });
+  }
+  const auto write_unless_zero = [&](std::string_view name, Int128 value) {
+    if (value != 0) out.Print(R"(,"{}":{})", name, value);
+  };
+  write_unless_zero("recursive", measures.recursive);
+  write_unless_zero("cycles", measures.cycles);
+  write_unless_zero("self_ns", measures.self_ns);
+  write_unless_zero("estimate_ns", measures.estimate_ns);
+  write_unless_zero("variance", measures.variance);
+}
+
+void WriteRecord(Output& out, const Record& record) {
+  WriteText(out, R"({"key":)", record.key);
+  out.Write(R"(,"count":)");
+  out.WriteCount(record.count);
+  if (record.cost_fs != 0) WriteNanoseconds(out, R"(,"cost_ns":)", record.cost_fs);
+  if (record.measures) WriteMeasures(out, *record.measures);
+  out.Write('}');
+}
+
+// The records of each category, kind and module, by key.
+std::vector<std::vector<const Record*>> Groups(const Snapshot& snapshot) {
+  std::vector<std::vector<const Record*>> groups;
+  std::map<std::string_view, std::vector<const Record*>> by_module;
+  const auto close = [&] {
+    for (auto& group : by_module) groups.push_back(std::move(group.second));
+    by_module.clear();
+  };
+  const Record* last = nullptr;
+  std::vector<const Record*>* group = nullptr;
+  for (const Record& record : snapshot) {
+    const bool continues = last != nullptr && last->kind == record.kind &&
+                           model::SameText(last->category, record.category);
+    if (!continues) close();
+    if (!continues || !model::SameText(last->module, record.module)) {
+      group = &by_module[record.module];
+    }
+    group->push_back(&record);
+    last = &record;
+  }
+  close();
+  return groups;
+}
+
+}  // namespace
+
+void Save(const Snapshot& snapshot, std::ostream& stream) {
+  Output out(stream);
+  out.Write(R"({"format":"perftrack","version":1)");
+  WriteOrigin(out, snapshot.origin());
+  WriteArray(out, ",\n\"groups\":", Groups(snapshot), "\n ", [&](const auto& group) {
+    WriteText(out, R"({"category":)", group[0]->category);
+    WriteText(out, R"(,"kind":)", KindName(group[0]->kind));
+    WriteText(out, R"(,"module":)", group[0]->module);
+    WriteArray(out, R"(,"records":)", group, "\n  ",
+               [&](const Record* record) { WriteRecord(out, *record); });
+    out.Write('}');
+  });
+  WriteArray(out, ",\n\"call_tree\":", snapshot.call_tree(), "\n ", [&](const CallNode& node) {
+    out.Write(R"({"parent":)");
+    node.parent == CallNode::kNoParent ? out.Write("null") : out.WriteCount(node.parent);
+    WriteText(out, R"(,"category":)", node.category);
+    WriteText(out, R"(,"key":)", node.key);
+    WriteText(out, R"(,"module":)", node.module);
+    out.Print(R"(,"calls":{},"self_ns":{}}})", node.calls, node.self_ns);
+  });
+  out.Write("}\n");
+  out.Finish();
+}
+
+void Save(const Snapshot& snapshot, const std::filesystem::path& path) {
+  os::ReplaceFile(path, [&](std::ostream& out) { Save(snapshot, out); });
+}
+
+}  // namespace perftrack

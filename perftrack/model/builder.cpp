@@ -1,0 +1,107 @@
+#include <perftrack/snapshot.hpp>
+#include <utility>
+
+#include "perftrack/model/assemble.hpp"
+#include "perftrack/model/call_tree.hpp"
+#include "perftrack/model/snapshot_data.hpp"
+
+namespace perftrack {
+
+struct SnapshotBuilder::State {
+  // Neighbouring records mostly share their category and module.
+  void Remember(std::string_view& last, std::string_view name) const {
+    if (last.data() == nullptr || !model::SameText(last, name)) last = text->Share(name);
+  }
+
+  void AddOrigins() {
+    model::AddTo(origin, recent);
+    recent = {};
+  }
+
+  std::shared_ptr<model::TextPool> text = std::make_shared<model::TextPool>();
+  model::TextPool keys;
+  std::string_view category;
+  std::string_view module;
+  model::FlatIndex index;
+  model::RecordList records;
+  model::CallTreeBuilder call_tree;
+  Origin origin;
+  Origin recent;  // Processes wait here, so that many different commands are sorted in batches.
+};
+
+SnapshotBuilder::SnapshotBuilder() : state_(std::make_unique<State>()) {}
+SnapshotBuilder::SnapshotBuilder(SnapshotBuilder&&) noexcept = default;
+SnapshotBuilder& SnapshotBuilder::operator=(SnapshotBuilder&&) noexcept = default;
+SnapshotBuilder::~SnapshotBuilder() = default;
+
+void SnapshotBuilder::Add(const Record& record) {
+  State& state = *state_;
+  state.Remember(state.category, record.category);
+  state.Remember(state.module, record.module);
+  const std::uint64_t seed = reinterpret_cast<std::uintptr_t>(state.category.data()) * 0x10001 +
+                             (reinterpret_cast<std::uintptr_t>(state.module.data()) << 24);
+  Record* found = nullptr;
+  const auto matches = [&](std::size_t place) {
+    found = &state.records[place];
+    return found->category.data() == state.category.data() && found->kind == record.kind &&
+           found->module.data() == state.module.data() && model::SameText(found->key, record.key);
+  };
+  if (!state.index.FindOrAdd(model::HashText(record.key, seed), matches).second) {
+    return model::AddTo(*found, record);
+  }
+
+  Record& added = state.records.emplace_back(record);
+  added.category = state.category;
+  added.module = state.module;
+  added.key = state.keys.Copy(record.key);
+  if (added.kind == Kind::kEvent) {
+    added.measures = nullptr;
+  } else if (!added.measures) {
+    added.measures = std::make_shared<Measures>();
+  }
+}
+
+void SnapshotBuilder::Add(std::span<const CallNode> call_tree) {
+  std::vector<std::size_t> places;
+  places.reserve(call_tree.size());
+  for (CallNode node : call_tree) {
+    if (node.parent != CallNode::kNoParent) {
+      if (node.parent >= places.size()) throw Error("a call node comes before its parent");
+      node.parent = places[node.parent];
+    }
+    places.push_back(state_->call_tree.Add(node, state_->text.get()));
+  }
+}
+
+void SnapshotBuilder::Add(const Origin& origin) {
+  Origin rest = origin;
+  for (Process& process : std::exchange(rest.processes, {})) {
+    state_->recent.processes.push_back(std::move(process));
+  }
+  auto known = std::exchange(state_->origin.processes, {});
+  model::AddTo(state_->origin, rest);
+  state_->origin.processes = std::move(known);
+  if (state_->recent.processes.size() > state_->origin.processes.size()) state_->AddOrigins();
+}
+
+void SnapshotBuilder::Add(const Snapshot& snapshot) {
+  for (const Record& record : snapshot) Add(record);
+  Add(snapshot.call_tree());
+  Add(snapshot.origin());
+}
+
+Snapshot SnapshotBuilder::Build() {
+  const auto state = std::exchange(state_, std::make_unique<State>());
+  state->AddOrigins();
+  state->index = {};
+  auto data = std::make_shared<detail::SnapshotData>();
+  data->records = model::Assemble(state->records, *state->text);
+  data->call_tree = state->call_tree.Build();
+  data->origin = std::move(state->origin);
+  data->text = state->text;
+  return Snapshot(std::move(data));
+}
+
+Snapshot Merge(const Snapshot& a, const Snapshot& b) { return Merge({a, b}); }
+
+}  // namespace perftrack

@@ -1,0 +1,56 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <perftrack/costs.hpp>
+
+#include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/text/escape.hpp"
+
+namespace perftrack {
+
+CostModel CostModel::Dlr() {
+  using Seconds = std::chrono::duration<double>;
+  return CostModel()
+      .Set(Categories::Exceptions, Seconds(2.5365656e-5), CostSource::kDlr)
+      .Set(Categories::Fields, Seconds(1.8080093e-6), CostSource::kDlr)
+      .Set(Categories::Methods, Seconds(5.1442355e-6), CostSource::kDlr);
+}
+
+CostModel& CostModel::Set(CategoryName category, std::chrono::duration<double> per_event,
+                          CostSource source, std::string_view host) {
+  const std::string_view name = model::View(category);
+  const double seconds = per_event.count();
+  if (!(seconds >= 0 && seconds <= 3600)) {
+    throw Error(fmt::format("the cost of {} is {} seconds, but must be from 0 to 3600",
+                            text::Escape(name), seconds));
+  }
+  const auto fs = static_cast<std::uint64_t>(std::llround(seconds * 1e15));
+  auto place = std::partition_point(prices_.begin(), prices_.end(),
+                                    [&](const Price& price) { return price.category < name; });
+  if (place == prices_.end() || place->category != name) place = prices_.emplace(place);
+  *place = {std::string(name), source, std::string(host), fs, fs};
+  return *this;
+}
+
+Snapshot WithCosts(const Snapshot& snapshot, const CostModel& costs) {
+  std::shared_ptr<detail::SnapshotData> data;
+  Origin used;
+  for (const Price& price : costs.prices()) {
+    const auto events = snapshot.records(price.category, Kind::kEvent);
+    if (events.empty()) continue;
+    if (!data) data = std::make_shared<detail::SnapshotData>(*snapshot.data());
+    const auto first = static_cast<std::size_t>(events.data() - snapshot.begin());
+    for (Record& record : std::span(data->records).subspan(first, events.size())) {
+      record.cost_fs = Int128{record.count} * price.lowest_fs;
+    }
+    std::erase_if(data->origin.prices,
+                  [&](const Price& old) { return old.category == price.category; });
+    used.prices.push_back(price);
+  }
+  if (!data) return snapshot;
+  model::AddTo(data->origin, used);
+  return Snapshot(std::move(data));
+}
+
+}  // namespace perftrack

@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <boost/container/flat_set.hpp>
+#include <perftrack/snapshot.hpp>
+
+#include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/call_tree.hpp"
+#include "perftrack/model/snapshot_data.hpp"
+
+namespace perftrack {
+namespace {
+
+using Records = std::span<const Record>;
+
+// The records whose `field`, by which they are sorted, equals `value`.
+template <class Field>
+Records Where(Records records, Field Record::*field, const Field& value) {
+  const auto first = std::partition_point(records.begin(), records.end(),
+                                          [&](const Record& r) { return r.*field < value; });
+  return {first, std::partition_point(first, records.end(),
+                                      [&](const Record& r) { return r.*field == value; })};
+}
+
+std::uint64_t SumCounts(Records records) {
+  std::uint64_t sum = 0;
+  for (const Record& record : records) model::AddTo(sum, record.count);
+  return sum;
+}
+
+// The tree of the nodes that `edit` returns true for. The children of the others move up.
+template <class Edit>
+std::vector<CallNode> Reshape(std::span<const CallNode> tree, Edit edit) {
+  model::CallTreeBuilder builder;
+  std::vector<std::size_t> places;
+  for (CallNode node : tree) {
+    if (node.parent != CallNode::kNoParent) node.parent = places[node.parent];
+    places.push_back(edit(node) ? builder.Add(node) : node.parent);
+  }
+  return builder.Build();
+}
+
+std::shared_ptr<detail::SnapshotData> WithoutRecords(const detail::SnapshotData& data) {
+  return std::make_shared<detail::SnapshotData>(
+      detail::SnapshotData{data.text, {}, {}, data.origin});
+}
+
+}  // namespace
+
+Snapshot::Snapshot() : data_(std::make_shared<detail::SnapshotData>()) {}
+
+Snapshot::Snapshot(std::span<const Record> records) {
+  SnapshotBuilder builder;
+  for (const Record& record : records) builder.Add(record);
+  data_ = builder.Build().data_;
+}
+
+Snapshot::Snapshot(std::initializer_list<Record> records)
+    : Snapshot(Records(records.begin(), records.size())) {}
+
+Snapshot::Snapshot(std::shared_ptr<const detail::SnapshotData> data) : data_(std::move(data)) {}
+
+Records Snapshot::records() const { return data_->records; }
+
+Records Snapshot::records(CategoryName category) const {
+  return Where(records(), &Record::category, model::View(category));
+}
+
+Records Snapshot::records(CategoryName category, Kind kind) const {
+  return Where(records(category), &Record::kind, kind);
+}
+
+std::span<const CallNode> Snapshot::call_tree() const { return data_->call_tree; }
+
+const Origin& Snapshot::origin() const { return data_->origin; }
+
+std::uint64_t Snapshot::Count(CategoryName category, std::string_view key, Kind kind) const {
+  return SumCounts(Where(records(category, kind), &Record::key, key));
+}
+
+std::uint64_t Snapshot::Count(CategoryName category, std::string_view key) const {
+  for (const Kind kind : {Kind::kEvent, Kind::kValue, Kind::kTimer, Kind::kSampled}) {
+    if (const std::uint64_t count = Count(category, key, kind); count != 0) return count;
+  }
+  return 0;
+}
+
+std::uint64_t Snapshot::Total(CategoryName category, Kind kind) const {
+  return SumCounts(records(category, kind));
+}
+
+std::uint64_t Snapshot::Total(CategoryName category) const {
+  const Records found = records(category);
+  return found.empty() ? 0 : Total(category, found.front().kind);
+}
+
+Record Snapshot::Find(CategoryName category, std::string_view key, Kind kind) const {
+  Record sum{.kind = kind};
+  if (kind != Kind::kEvent) sum.measures = std::make_shared<Measures>();
+  for (const Record& record : Where(records(category, kind), &Record::key, key)) {
+    sum.category = record.category;
+    sum.key = record.key;
+    model::AddTo(sum, record);
+  }
+  return sum;
+}
+
+std::vector<std::string_view> Snapshot::categories() const {
+  std::vector<std::string_view> names;
+  boost::container::flat_set<std::string_view> built_in;
+  for (int i = 0; i <= static_cast<int>(Categories::Count); ++i) {
+    const std::string_view name = detail::BuiltInName(static_cast<Categories>(i));
+    built_in.insert(name);
+    if (!records(name).empty()) names.push_back(name);
+  }
+  for (Records rest = records(); !rest.empty();) {
+    const std::string_view name = rest.front().category;
+    if (!built_in.contains(name)) names.push_back(name);
+    rest = rest.subspan(Where(rest, &Record::category, name).size());
+  }
+  return names;
+}
+
+std::vector<std::string> Snapshot::Notices() const {
+  std::vector<std::string> notices = origin().notices;
+  std::uint64_t total = 0;
+  const Record* group = begin();
+  for (const Record& record : *this) {
+    if (record.kind != group->kind || !model::SameText(record.category, group->category)) {
+      group = &record;
+      total = 0;
+    }
+    model::AddTo(total, record.count);
+    if (total == UINT64_MAX) {
+      notices.emplace_back(
+          "A count saturated at 18446744073709551615; the true one may be higher.");
+      break;
+    }
+  }
+  return notices;
+}
+
+Snapshot Snapshot::Select(const std::function<bool(const Record&)>& keep) const {
+  auto data = WithoutRecords(*data_);
+  std::copy_if(begin(), end(), std::back_inserter(data->records), keep);
+  data->call_tree = Reshape(call_tree(), [&](const CallNode& node) {
+    const Record timer{node.category, node.key, node.calls, Kind::kTimer, node.module};
+    const auto before = [](const Record& a, const Record& b) {
+      return model::Identity(a) < model::Identity(b);
+    };
+    if (std::binary_search(begin(), end(), timer, before)) {
+      return std::binary_search(data->records.begin(), data->records.end(), timer, before);
+    }
+    // A scope that was open at a reset has a node but no record.
+    Record empty = timer;
+    empty.measures = std::make_shared<Measures>();
+    return keep(empty);
+  });
+  return Snapshot(std::move(data));
+}
+
+Snapshot Snapshot::SumModules() const {
+  const auto unnamed = [](const auto& item) { return item.module.empty(); };
+  if (std::all_of(begin(), end(), unnamed) &&
+      std::all_of(call_tree().begin(), call_tree().end(), unnamed)) {
+    return *this;
+  }
+  auto data = WithoutRecords(*data_);
+  data->records.reserve(size());
+  for (const Record& record : *this) {
+    Record* last = data->records.empty() ? nullptr : &data->records.back();
+    if (last != nullptr && model::SameText(last->key, record.key) && last->kind == record.kind &&
+        last->category == record.category) {
+      model::AddTo(*last, record);
+    } else {
+      data->records.emplace_back(record).module = {};
+    }
+  }
+  data->call_tree = Reshape(call_tree(), [](CallNode& node) {
+    node.module = {};
+    return true;
+  });
+  return Snapshot(std::move(data));
+}
+
+bool Snapshot::operator==(const Snapshot& other) const {
+  return data_->records == other.data_->records && data_->call_tree == other.data_->call_tree &&
+         origin() == other.origin();
+}
+
+}  // namespace perftrack

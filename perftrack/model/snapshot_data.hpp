@@ -1,0 +1,36 @@
+// What a snapshot holds, and the rules for ordering and adding up its parts.
+#ifndef PERFTRACK_MODEL_SNAPSHOT_DATA_HPP_
+#define PERFTRACK_MODEL_SNAPSHOT_DATA_HPP_
+
+#include <perftrack/snapshot.hpp>
+#include <tuple>
+
+namespace perftrack::detail {
+
+struct SnapshotData {
+  std::shared_ptr<const void> text;  // Keeps alive what the records and nodes view.
+  std::vector<Record> records;
+  std::vector<CallNode> call_tree;
+  Origin origin;
+};
+
+}  // namespace perftrack::detail
+
+namespace perftrack::model {
+
+inline std::string_view View(CategoryName category) { return {category.data(), category.size()}; }
+
+// Records sort by this, and add up where it is equal.
+inline auto Identity(const Record& record) {
+  return std::tie(record.category, record.kind, record.key, record.module);
+}
+
+// Adds the figures of a record of the same kind. It leaves measures that others share unchanged.
+void AddTo(Record& sum, const Record& addend);
+
+// Adds the other's lists and restores their order.
+void AddTo(Origin& sum, const Origin& addend);
+
+}  // namespace perftrack::model
+
+#endif  // PERFTRACK_MODEL_SNAPSHOT_DATA_HPP_

@@ -1,0 +1,48 @@
+#ifndef PERFTRACK_MODEL_TEXT_POOL_HPP_
+#define PERFTRACK_MODEL_TEXT_POOL_HPP_
+
+#include <perftrack/detail/text_hash.h>
+
+#include <algorithm>
+#include <memory_resource>
+#include <string_view>
+#include <vector>
+
+#include "perftrack/model/flat_index.hpp"
+
+namespace perftrack::model {
+
+inline bool SameText(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && perftrack_same_text(a.data(), b.data(), a.size()) != 0;
+}
+
+inline std::uint64_t HashText(std::string_view text, std::uint64_t seed = 0) {
+  return perftrack_hash_text(text.data(), text.size(), seed);
+}
+
+// Owns copies of text, which stay in place for as long as it lives.
+class TextPool {
+ public:
+  std::string_view Copy(std::string_view text) {
+    auto* copy = static_cast<char*>(memory_.allocate(std::max<std::size_t>(text.size(), 1), 1));
+    std::copy(text.begin(), text.end(), copy);
+    return {copy, text.size()};
+  }
+
+  // One copy for all equal texts, so that their addresses can stand for them.
+  std::string_view Share(std::string_view text) {
+    const auto [number, added] = index_.FindOrAdd(
+        HashText(text), [&](std::size_t other) { return SameText(shared_[other], text); });
+    if (added) shared_.push_back(Copy(text));
+    return shared_[number];
+  }
+
+ private:
+  std::pmr::monotonic_buffer_resource memory_{std::pmr::new_delete_resource()};
+  FlatIndex index_;
+  std::vector<std::string_view> shared_;
+};
+
+}  // namespace perftrack::model
+
+#endif  // PERFTRACK_MODEL_TEXT_POOL_HPP_

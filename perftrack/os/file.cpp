@@ -1,0 +1,74 @@
+#include "perftrack/os/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <perftrack/error.hpp>
+#include <system_error>
+
+#include "perftrack/os/process.hpp"
+#include "perftrack/text/escape.hpp"
+
+namespace perftrack::os {
+namespace {
+
+namespace fs = std::filesystem;
+
+void Fill(const fs::path& file, const fs::path& shown, std::ios::openmode mode,
+          const std::function<void(std::ostream&)>& write) {
+  std::ofstream out(file, std::ios::binary | mode);
+  if (!out) ThrowFileError(shown, "cannot open", errno);
+  try {
+    write(out);
+  } catch (const Error& error) {
+    if (out) throw;
+    throw Error(fmt::format("{}: {}", text::Escape(shown.native()), error.what()));
+  }
+  out.close();
+  if (!out) ThrowFileError(shown, "cannot write", errno);
+}
+
+// Names such as /dev/stdout lead to whatever the caller's shell opened, which is not ours to swap.
+bool NamesDescriptor(const fs::path& path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.parent_path() == "/dev/fd" ||
+         path.parent_path() == "/proc/self/fd";
+}
+
+}  // namespace
+
+void ThrowFileError(const fs::path& path, std::string_view action, int error) {
+  throw Error(fmt::format("{}: {}: {}", text::Escape(path.native()), action,
+                          std::generic_category().message(error)));
+}
+
+void ReplaceFile(const fs::path& path, const std::function<void(std::ostream&)>& write,
+                 mode_t new_mode) {
+  struct stat old {};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (exists && (!S_ISREG(old.st_mode) || NamesDescriptor(path))) {
+    return Fill(path, path, std::ios::app, write);
+  }
+
+  std::error_code error;
+  const fs::path target = exists ? fs::canonical(path, error) : path;
+  if (error) ThrowFileError(path, "cannot open", error.value());
+  const fs::path draft = target.parent_path() / fmt::format(".perftrack-{:016x}", RandomWord());
+  const int file =
+      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : new_mode);
+  if (file < 0) ThrowFileError(path, "cannot create", errno);
+  close(file);
+  try {
+    Fill(draft, path, std::ios::out, write);
+    if (exists) chmod(draft.c_str(), old.st_mode & 0777);
+    if (rename(draft.c_str(), target.c_str()) != 0) ThrowFileError(path, "cannot replace", errno);
+  } catch (...) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
+
+}  // namespace perftrack::os

@@ -1,0 +1,20 @@
+// Reading the file in which a running, or killed, process keeps its counts.
+#ifndef PERFTRACK_STORE_LIVE_FILE_HPP_
+#define PERFTRACK_STORE_LIVE_FILE_HPP_
+
+#include <perftrack/snapshot.hpp>
+#include <string_view>
+
+namespace perftrack::detail {
+
+// Whether a file that starts with these bytes is a live file, of any version.
+PERFTRACK_API bool IsLiveFile(std::string_view first_bytes);
+
+// `bytes` is the whole file, aligned to 8; it may be a shared mapping that is still being written.
+// Throws Error with the place and cause, but not the file's name. The snapshot has only the costs
+// that the process had set or measured.
+PERFTRACK_API Snapshot ReadLiveFile(std::string_view bytes);
+
+}  // namespace perftrack::detail
+
+#endif  // PERFTRACK_STORE_LIVE_FILE_HPP_

@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <boost/test/unit_test.hpp>
+#include <map>
+#include <perftrack/costs.hpp>
+#include <perftrack/diff.hpp>
+
+#include "tests/support/random_snapshot.hpp"
+
+namespace perftrack::test {
+
+using namespace std::chrono_literals;
+
+BOOST_AUTO_TEST_SUITE(snapshot)
+
+BOOST_AUTO_TEST_CASE(QueriesSumModulesAndKeepKindsApart) {
+  const Snapshot snapshot{{"GC", "minor", 2, Kind::kEvent, "a.so"},
+                          {"GC", "minor", 3, Kind::kEvent, "b.so"},
+                          {"GC", "minor", 100, Kind::kTimer},
+                          {"GC", "major", 1},
+                          {"Methods", "m", 1},
+                          {"Exceptions", "e", 1}};
+  BOOST_TEST(snapshot.Count("GC", "minor") == 5U);
+  BOOST_TEST(snapshot.Count("GC", "minor", Kind::kTimer) == 100U);
+  BOOST_TEST(snapshot.Total("GC") == 6U);
+  BOOST_TEST(snapshot.Count("GC", "absent") == 0U);
+  BOOST_TEST(snapshot.Total("absent") == 0U);
+  BOOST_TEST(snapshot.Total(Categories::Methods) == 1U);
+  BOOST_TEST(snapshot.SumModules().size() == 5U);
+  BOOST_TEST(
+      (snapshot.categories() == std::vector<std::string_view>{"Exceptions", "Methods", "GC"}));
+}
+
+BOOST_AUTO_TEST_CASE(RecordsSortBytewiseAndAddUp) {
+  std::mt19937_64 random(1);
+  SnapshotBuilder builder;
+  std::map<std::string, std::uint64_t> expected;
+  for (int i = 0; i < 30000; ++i) {
+    std::string key(random() % 24, '\0');
+    for (char& byte : key) byte = "\0\0\0\0a\xff"[random() % 6];
+    builder.Add({"c", key, 2});
+    expected[key] += 2;
+  }
+  const Snapshot snapshot = builder.Build();
+  BOOST_TEST(std::equal(snapshot.begin(), snapshot.end(), expected.begin(), expected.end(),
+                        [](const Record& record, const auto& entry) {
+                          return record.key == entry.first && record.count == entry.second;
+                        }));
+}
+
+BOOST_AUTO_TEST_CASE(MergeIsCommutativeAndAssociative) {
+  std::mt19937_64 random(2);
+  for (int round = 0; round < 300; ++round) {
+    const Snapshot a = RandomSnapshot(random);
+    const Snapshot b = RandomSnapshot(random);
+    const Snapshot c = RandomSnapshot(random);
+    BOOST_REQUIRE(Merge(a, b) == Merge(b, a));
+    BOOST_REQUIRE(Merge(Merge(a, b), c) == Merge(a, Merge(b, c)));
+    BOOST_REQUIRE(Merge(std::vector{c, a, b}) == Merge(a, Merge(b, c)));
+    BOOST_REQUIRE(Merge(a, Snapshot()) == a);
+    BOOST_REQUIRE(Merge(a, b).SumModules() == Merge(a.SumModules(), b.SumModules()));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(CountsSaturateWithANotice) {
+  const Snapshot large{{"c", "k", UINT64_MAX - 1}};
+  BOOST_TEST(large.Notices().empty());
+  BOOST_TEST(Merge(large, large).Count("c", "k") == UINT64_MAX);
+  BOOST_TEST(Merge(large, large).Notices().size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(AMergesEstimateIsTheSumOfItsParts) {
+  const Snapshot ten{{"GC", "minor", 10}};
+  const Snapshot merged = Merge({WithCosts(ten, CostModel().Set("GC", 1us)),
+                                 WithCosts(ten, CostModel().Set("GC", 3us)), ten});
+  BOOST_TEST(merged.Find("GC", "minor", Kind::kEvent).Seconds() == 40e-6);
+  BOOST_CHECK_THROW(CostModel().Set("GC", -1us), Error);
+}
+
+BOOST_AUTO_TEST_CASE(SelectingLiftsTheChildrenOfDroppedTimers) {
+  SnapshotBuilder builder;
+  for (const char* key : {"a", "b", "c"}) builder.Add({"t", key, 1, Kind::kTimer});
+  builder.Add(std::vector<CallNode>{
+      {CallNode::kNoParent, "t", "a", "", 1, 5}, {0, "t", "b", "", 1, 6}, {1, "t", "c", "", 1, 7}});
+  const Snapshot kept = builder.Build().Select([](const Record& r) { return r.key != "b"; });
+  BOOST_REQUIRE(kept.call_tree().size() == 2U);
+  BOOST_TEST((kept.call_tree()[1] == CallNode{0, "t", "c", "", 1, 7}));
+}
+
+BOOST_AUTO_TEST_CASE(DiffIsSignedAndRankedByTimeThenCount) {
+  const CostModel costs = CostModel().Set("slow", 1ms);
+  const Snapshot before{{"c", "same", 4}, {"c", "gone", 9}, {"c", "up", 1}, {"slow", "k", 2}};
+  const Snapshot after{{"c", "same", 4}, {"c", "new", 50}, {"c", "up", 3}, {"slow", "k", 1}};
+  const Difference diff = Diff(WithCosts(before, costs), WithCosts(after, costs));
+  BOOST_TEST(diff.Count("c", "gone") == -9);
+  BOOST_TEST(diff.Count("c", "same") == 0);
+  BOOST_TEST(diff.Total("c") == 43);
+  std::vector<std::string_view> keys;
+  for (const Change& change : diff) keys.push_back(change.key);
+  BOOST_TEST((keys == std::vector<std::string_view>{"k", "new", "gone", "up"}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace perftrack::test

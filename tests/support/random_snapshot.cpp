@@ -1,0 +1,69 @@
+#include "tests/support/random_snapshot.hpp"
+
+#include <array>
+#include <deque>
+#include <perftrack/costs.hpp>
+
+namespace perftrack::test {
+namespace {
+
+std::string Name(std::mt19937_64& random) {
+  constexpr std::array kCommon{"", "a", "b", "Methods", "a shared prefix 1", "a shared prefix 2"};
+  if (random() % 4 != 0) return kCommon[random() % kCommon.size()];
+  std::string bytes(random() % 20, '\0');
+  const unsigned range = random() % 2 == 0 ? 128 : 256;
+  for (char& byte : bytes) byte = static_cast<char>(random() % range);
+  return bytes;
+}
+
+std::uint64_t Count(std::mt19937_64& random) {
+  constexpr std::array<std::uint64_t, 2> kExtreme{(std::uint64_t{1} << 53) + 1, UINT64_MAX};
+  return random() % 16 == 0 ? kExtreme[random() % 2] : 1 + random() % 1000;
+}
+
+Record Measured(Record record, std::mt19937_64& random) {
+  Measures measures;
+  for (auto values = 1 + random() % 8; values > 0; --values) {
+    const auto value = static_cast<std::int64_t>(random()) >> random() % 64;
+    measures.values.Add(record.kind == Kind::kValue || value >= 0 ? value : ~value);
+  }
+  if (record.kind != Kind::kValue) measures.recursive = random() % 5;
+  if (record.kind == Kind::kTimer) {
+    measures.cycles = measures.values.sum() * 3;
+    measures.self_ns = measures.values.sum() / 2;
+  } else if (record.kind == Kind::kSampled) {
+    measures.estimate_ns = measures.values.sum() * 7;
+    measures.variance = Int128{random()} * 1000;
+  }
+  record.count = measures.values.count() + measures.recursive;
+  record.measures = std::make_shared<Measures>(measures);
+  return record;
+}
+
+}  // namespace
+
+Snapshot RandomSnapshot(std::mt19937_64& random) {
+  SnapshotBuilder builder;
+  std::deque<std::string> names;
+  const auto name = [&]() -> std::string_view { return names.emplace_back(Name(random)); };
+  std::vector<CallNode> tree;
+  for (auto records = random() % 40; records > 0; --records) {
+    Record record{name(), name(), Count(random), static_cast<Kind>(random() % 4), name()};
+    if (record.kind != Kind::kEvent) record = Measured(record, random);
+    builder.Add(record);
+    if (record.kind != Kind::kTimer) continue;
+    const std::size_t parent = random() % (tree.size() + 1);
+    tree.push_back({parent == tree.size() ? CallNode::kNoParent : parent, record.category,
+                    record.key, record.module, record.count, record.measures->self_ns});
+  }
+  builder.Add(tree);
+  const double clock = 1e9 + static_cast<double>(random() % 3) / 3;
+  builder.Add(Origin{.processes = {{Name(random), {Name(random), Name(random)}, 1, Count(random)}},
+                     .notices = std::vector(random() % 2, Name(random)),
+                     .slowest_clock = clock,
+                     .fastest_clock = clock});
+  const std::chrono::duration<double, std::femto> cost(random() % 10'000'000'000);
+  return WithCosts(builder.Build(), CostModel().Set(Name(random), cost));
+}
+
+}  // namespace perftrack::test
