@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <iosfwd>
 #include <perftrack/costs.hpp>
 #include <perftrack/snapshot.hpp>
 #include <span>
@@ -18,9 +19,10 @@ struct LoadOptions {
   std::string from{};
   // With "lines": each line counts for its last integer.
   bool weighted = false;
-  // Told of input that was skipped. Calls never overlap.
+  // Told of input that was skipped, in order, once all is read. Without it, the messages become
+  // notices of the snapshot.
   std::function<void(std::string_view message)> warn{};
-  // Told of each file that is done. Calls never overlap.
+  // Told of each file that is done, on any thread. Calls never overlap.
   std::function<void(std::size_t done, std::size_t files)> progress{};
 };
 
@@ -29,7 +31,7 @@ PERFTRACK_API std::vector<std::string> ImportFormats();
 // An input is a snapshot, a live file, a directory of them, or "-" for stdin.
 PERFTRACK_API Snapshot Load(const std::filesystem::path& input, const LoadOptions& options = {});
 
-// The merge of all the inputs, read in parallel.
+// The merge of all the inputs, read in parallel. If several are bad, the Error is the first's.
 PERFTRACK_API Snapshot LoadAll(std::span<const std::filesystem::path> inputs,
                                const LoadOptions& options = {});
 

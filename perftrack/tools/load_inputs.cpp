@@ -1,0 +1,76 @@
+#include "perftrack/tools/load_inputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <perftrack/error.hpp>
+#include <set>
+
+#include "perftrack/os/file.hpp"
+#include "perftrack/text/escape.hpp"
+
+namespace perftrack::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Adds the regular files that are not drafts or hidden.
+void AddFiles(const fs::path& directory, std::set<std::string>& paths) {
+  std::error_code error;
+  for (fs::directory_iterator entry(directory, error), end; !error && entry != end;
+       entry.increment(error)) {
+    // A file whose type cannot be told stays in: opening it will say what is wrong.
+    std::error_code unknown;
+    if (!entry->is_regular_file(unknown) && !unknown) continue;
+    if (!entry->path().filename().native().starts_with('.')) paths.insert(entry->path());
+  }
+  if (error) os::ThrowFileError(directory, "cannot list", error.value());
+}
+
+void AddProcesses(const fs::path& directory, std::set<std::string>& paths, Listing& listing) {
+  // A listing that overlaps a process's exit can miss both of its names. Its snapshot is then there
+  // for the whole of the next one.
+  AddFiles(directory, paths);
+  const std::size_t before = listing.files.size();
+  for (const std::string& path : paths) {
+    if (boost::algorithm::iends_with(path, ".json", std::locale::classic())) {
+      listing.files.push_back({path});
+    } else if (path.ends_with(".live")) {
+      std::string successor = fs::path(path).replace_extension(".json");
+      if (!paths.contains(successor)) listing.files.push_back({path, std::move(successor)});
+    }
+  }
+  if (listing.files.size() == before && !paths.empty()) {
+    listing.warnings.push_back(AboutFile(directory, "none of its files is a *.json or *.live"));
+  }
+}
+
+}  // namespace
+
+Listing ListInputs(std::span<const fs::path> inputs, bool foreign) {
+  if (std::count(inputs.begin(), inputs.end(), "-") > 1) {
+    throw Error(AboutFile("-", "is named twice, but can be read only once"));
+  }
+  Listing listing;
+  for (const fs::path& input : inputs) {
+    if (std::error_code ignored; input == "-" || !fs::is_directory(input, ignored)) {
+      listing.files.push_back({input});
+      continue;
+    }
+    std::set<std::string> paths;
+    AddFiles(input, paths);
+    if (foreign) {
+      for (const std::string& path : paths) listing.files.push_back({path});
+    } else {
+      AddProcesses(input, paths, listing);
+    }
+  }
+  return listing;
+}
+
+std::string AboutFile(const fs::path& path, std::string_view message) {
+  return fmt::format("{}: {}", path == "-" ? "stdin" : text::Escape(path.native()), message);
+}
+
+}  // namespace perftrack::tools

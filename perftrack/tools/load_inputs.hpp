@@ -1,0 +1,32 @@
+// From the inputs that a user names to the files to read.
+#ifndef PERFTRACK_TOOLS_LOAD_INPUTS_HPP_
+#define PERFTRACK_TOOLS_LOAD_INPUTS_HPP_
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace perftrack::tools {
+
+struct Input {
+  std::string path;
+  std::string successor{};  // Of a live file in a directory: what replaces it at a clean exit.
+};
+
+struct Listing {
+  std::vector<Input> files;
+  std::vector<std::string> warnings;
+};
+
+// Puts in each directory's place its files, by name: all of them if `foreign`, and otherwise one
+// for each process. Throws Error.
+Listing ListInputs(std::span<const std::filesystem::path> inputs, bool foreign);
+
+// "NAME: MESSAGE".
+std::string AboutFile(const std::filesystem::path& path, std::string_view message);
+
+}  // namespace perftrack::tools
+
+#endif  // PERFTRACK_TOOLS_LOAD_INPUTS_HPP_

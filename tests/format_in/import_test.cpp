@@ -1,0 +1,155 @@
+#include <fmt/format.h>
+
+#include "tests/format_in/loading.hpp"
+
+namespace perftrack::test {
+namespace {
+
+const LoadOptions kOcaml{.from = "ocaml"};
+const LoadOptions kLines{.from = "lines"};
+const LoadOptions kWeighted{.from = "lines", .weighted = true};
+const LoadOptions kLlvm{.from = "llvm"};
+
+std::string Repeated(std::string_view text, int times) {
+  std::string all;
+  while (times-- > 0) all += text;
+  return all;
+}
+
+BOOST_AUTO_TEST_SUITE(ocaml)
+
+BOOST_AUTO_TEST_CASE(ARealLogGivesItsExactFigures) {
+  const Snapshot log = Load(DataPath("ocamlc.log"), kOcaml);
+  const std::string exact = fmt::format("\n{}", Data("ocamlc.exact.txt"));
+  BOOST_TEST(log.size() == 53U);
+  for (const Record& record : log) {
+    const std::string tag(record.key);
+    const std::size_t start = exact.find(fmt::format("\n{} ", tag)) + 1;
+    const std::string line = exact.substr(start, exact.find('\n', start) - start);
+    BOOST_TEST(record.category == "ocaml");
+    if (tag.ends_with('@')) {
+      BOOST_CHECK(record.kind == Kind::kEvent);
+      BOOST_CHECK(Says(line, fmt::format(" sum={} ", record.count)));
+      continue;
+    }
+    const Distribution& values = record.measures->values;
+    std::uint64_t not_positive = 0;
+    for (const auto& bucket : values.buckets()) not_positive += bucket.high <= 0 ? bucket.count : 0;
+    BOOST_TEST(line == fmt::format("{} lines={} sum={} min={} max={} le0={}", tag, record.count,
+                                   values.sum(), values.min(), values.max(), not_positive));
+    BOOST_CHECK(record.kind == (tag.ends_with('#') ? Kind::kValue : Kind::kTimer));
+    BOOST_CHECK(record.measures->cycles == (tag.ends_with('#') ? 0 : values.sum()));
+  }
+  BOOST_TEST(log.origin().slowest_clock == 1e9);
+  BOOST_TEST(log.origin().fastest_clock == 1e9);
+}
+
+BOOST_AUTO_TEST_CASE(AppendedRunsAddUp) {
+  const std::string log = Data("ocamlc.log");
+  const std::vector runs(100, LoadText(log, kOcaml));
+  BOOST_CHECK(LoadText(AsOnWindows(Repeated(log + "\n", 100)), kOcaml) == Merge(runs));
+}
+
+BOOST_AUTO_TEST_CASE(AnUnterminatedLineIsSkippedWithAWarning) {
+  const Snapshot log = LoadText("@@ 0 2 a@\n@@ 0 3 a@", kOcaml);
+  BOOST_TEST(log.Total("ocaml") == 2U);
+  BOOST_CHECK(Says(log.Notices().at(0), "input: line 2: skipped"));
+  BOOST_TEST(LoadText("@@ 0 2 a@\n ", kOcaml).Notices().empty());
+}
+
+BOOST_AUTO_TEST_CASE(TheFirstMalformedLineIsNamed) {
+  const std::string good = Repeated("@@ 1 2 a\n", 50'000);
+  for (const char* bad :
+       {"@@", "@@ 1 2", "@@ 1 2 ", "@@ 1 x a", "@@ 1 2.5 a", "@@ 1 2 a b",
+        "@@ 1 9223372036854775808 a", "@@ 1 -1 a@", "@@ -2 9223372036854775807 a"}) {
+    BOOST_CHECK(Refused(fmt::format("{0}{1}\n{0}@@\n", good, bad), "line 50001: ", kOcaml));
+  }
+  BOOST_CHECK(Refused(Data("dlr.txt"), "is not an OCaml log", kOcaml));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(lines)
+
+BOOST_AUTO_TEST_CASE(IdenticalLinesAreCounted) {
+  const std::string text("a\nb \n\na\n\xff\0\nx\ry\na", 16);
+  const Snapshot expected{{"lines", "a", 3},
+                          {"lines", "b ", 1},
+                          {"lines", "", 1},
+                          {"lines", "x\ry", 1},
+                          {"lines", {"\xff\0", 2}, 1}};
+  BOOST_CHECK(LoadText(text, kLines) == expected);
+  BOOST_CHECK(LoadText(AsOnWindows(text), kLines) == expected);
+  BOOST_CHECK(LoadText("", kLines) == Snapshot());
+}
+
+BOOST_AUTO_TEST_CASE(NoLineIsLostWhenTalliesFillUp) {
+  const std::string padding(4000, '.');
+  std::string text;
+  for (int i = 0; i < 36'000; ++i) text += fmt::format("{}{}\nagain\n", i, padding);
+  const Snapshot loaded = LoadText(text, kLines);
+  BOOST_TEST(loaded.size() == 36'001U);
+  BOOST_TEST(loaded.Count("lines", "again") == 36'000U);
+  BOOST_TEST(loaded.Total("lines") == 72'000U);
+}
+
+BOOST_AUTO_TEST_CASE(LinesMayBeSixteenMebibytes) {
+  const std::string longest(std::size_t{16} << 20, 'x');
+  BOOST_TEST(LoadText("a\n" + longest + "\r\n" + longest, kLines).Count("lines", longest) == 2U);
+  BOOST_CHECK(Refused("a\n" + longest + "x\n", "line 2: the line is over the limit", kLines));
+  BOOST_CHECK(Says(ErrorOf([] { Load("/dev/zero", kLines); }), "line 1: the line is over"));
+}
+
+BOOST_AUTO_TEST_CASE(OtherEncodingsAreNamed) {
+  BOOST_CHECK(Refused(std::string("\xff\xfex\0", 4), "UTF-16", kLines));
+  BOOST_CHECK(Refused("a\rb\r", "CR alone", kLines));
+}
+
+BOOST_AUTO_TEST_CASE(TheLastIntegerIsTheWeight) {
+  for (const std::string line : {"12", "f2 took 12 ms.", "a-12", "size=012", "7,12", "v.12"}) {
+    const Snapshot expected{{"lines", line, 24}};
+    BOOST_CHECK(LoadText(fmt::format("{0}\n\n{0}", line), kWeighted) == expected);
+  }
+  BOOST_TEST(LoadText(Repeated("18446744073709551615\n", 2), kWeighted).Total("lines") ==
+             UINT64_MAX);
+  for (const std::string line : {"none", "a -1", "-1", "a=-1", "1.5", "a .5", "1,500", "1e6",
+                                 "1e-6", "0x10", "18446744073709551616"}) {
+    BOOST_CHECK(Refused("1\n" + line + "\n", "line 2: ", kWeighted));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_AUTO_TEST_SUITE(llvm)
+
+BOOST_AUTO_TEST_CASE(RealOutputHasCountsAndTimers) {
+  const Snapshot stats = Load(DataPath("clang.stats"), kLlvm);
+  BOOST_TEST(stats.Count("file-search", "NumDirLookups") == 10U);
+  BOOST_TEST(stats.Total("file-search") == 25U);
+  BOOST_CHECK(stats.Find("time", "regalloc.seed.wall", Kind::kTimer).measures->cycles == 4292);
+  BOOST_CHECK(stats.Find("time", "regalloc.seed.user", Kind::kValue).measures->values.sum() ==
+              4000);
+  BOOST_TEST(stats.Total("time", Kind::kTimer) == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(RepeatedNamesAndObjectsAddUp) {
+  const std::string text = "{\n\t\"a.b.c\": 1,\n\t\"a.b.c\": 2\n}\n\n{\n\n}\n{\"a.b.c\": 4}";
+  BOOST_CHECK((LoadText(AsOnWindows(text), kLlvm) == Snapshot{{"a", "b.c", 7}}));
+}
+
+BOOST_AUTO_TEST_CASE(MalformedTextIsNamed) {
+  const auto refused = [](const std::string& rest, const char* cause) {
+    return Refused("{\"a.b\": 1}\n{\n" + rest, cause, kLlvm);
+  };
+  BOOST_CHECK(refused("\"a.b\": 1.5\n}\n", "input: line 3, column 1: expected a whole number"));
+  BOOST_CHECK(refused("\"ab\": 1\n}\n", "input: line 3, column 1: expected a name such as"));
+  BOOST_CHECK(refused("\"time.a.wall\": 1e10\n}\n", "fits in 64 bits"));
+  BOOST_CHECK(refused("\"a.b\": 1", "input: line 3, column 9: the JSON is cut short"));
+  BOOST_CHECK(refused("}\nwarning\n", "input: line 4: expected a JSON object"));
+  BOOST_CHECK(Refused("\n", "is empty", kLlvm));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace perftrack::test
