@@ -106,7 +106,7 @@ void JsonParser::CheckHeader(std::string_view format, std::string_view descripti
   std::optional<std::string_view> found;
   std::optional<std::uint64_t> version;
   for (auto member : Open(Root())) {
-    auto field = Take(std::move(member));
+    auto field = Take(member);
     place_ = field.key().raw() - 1;
     const std::string_view name = Take(field.unescaped_key());
     if (name == "format" && Token(field.value()).starts_with('"')) {

@@ -59,7 +59,7 @@ class JsonParser {
   template <class Read>
   void Members(JsonValue object, Read read) {
     for (auto member : Open(object)) {
-      auto field = Take(std::move(member));
+      auto field = Take(member);
       place_ = field.key().raw() - 1;
       read(Take(field.unescaped_key()), field.value());
     }
@@ -71,7 +71,7 @@ class JsonParser {
     const char* const start = object.raw_json_token().data();
     unsigned seen = 0;
     for (auto member : Open(object)) {
-      auto field = Take(std::move(member));
+      auto field = Take(member);
       const char* const raw = field.key().raw();
       place_ = raw - 1;
       unsigned bit = FirstBit([&](auto name) { return Spells(raw, name); }, fields...);
@@ -92,7 +92,7 @@ class JsonParser {
   template <class Read>
   void Array(JsonValue array, Read read) {
     for (auto element : Expect(array.get_array(), array, "an array")) {
-      JsonValue value = Take(std::move(element));
+      JsonValue value = Take(element);
       place_ = value.raw_json_token().data();
       read(value);
     }
@@ -139,15 +139,15 @@ class JsonParser {
   }
 
   template <class T>
-  T Take(simdjson::simdjson_result<T>&& result) {
+  T Take(simdjson::simdjson_result<T> result) {
     if (result.error() != simdjson::SUCCESS) ThrowSyntax(result.error());
     return std::move(result).value_unsafe();
   }
 
   template <class T>
-  T Expect(simdjson::simdjson_result<T>&& result, JsonValue value, std::string_view what) {
+  T Expect(simdjson::simdjson_result<T> result, JsonValue value, std::string_view what) {
     if (result.error() == simdjson::INCORRECT_TYPE) ThrowExpected(what, value);
-    return Take(std::move(result));
+    return Take(result);
   }
 
   simdjson::ondemand::object Open(JsonValue value) {

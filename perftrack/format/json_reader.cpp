@@ -108,6 +108,7 @@ class SnapshotReader {
       ++names_read;
       return json_.Text(v);
     };
+    Record record;
     std::vector<Record> early;  // Those that come before the names of their group.
     json_.Object(
         object, Required("category", [&](JsonValue v) { group.category = name(v); }),
@@ -116,16 +117,17 @@ class SnapshotReader {
         Optional("module", [&](JsonValue v) { group.module = name(v); }),
         Required("records", [&](JsonValue records) {
           json_.Array(records, [&](JsonValue v) {
-            Record record = ReadRecord(v);
-            names_read == 3 ? add(record) : early.push_back(std::move(record));
+            ReadRecord(v, record);
+            names_read == 3 ? add(record) : early.push_back(record);
           });
         }));
     std::for_each(early.begin(), early.end(), add);
   }
 
-  // A merge spends its time here, and only inlining makes the names of fields constants.
-  [[gnu::flatten]] Record ReadRecord(JsonValue object) {
-    Record record;
+  // A merge spends its time here, and only inlining makes the names of fields constants. The
+  // record is reused, because clearing a new one shows in the profile.
+  [[gnu::flatten]] void ReadRecord(JsonValue object, Record& record) {
+    record.cost_fs = 0;
     std::unique_ptr<MeasureFields> fields;
     const auto more = [&]() -> MeasureFields& {
       if (!fields) fields = std::make_unique<MeasureFields>();
@@ -146,8 +148,7 @@ class SnapshotReader {
         Optional("cycles", wide(&Measures::cycles)), Optional("self_ns", wide(&Measures::self_ns)),
         Optional("estimate_ns", wide(&Measures::estimate_ns)),
         Optional("variance", wide(&Measures::variance)));
-    if (fields) record.measures = fields->Finish();
-    return record;
+    record.measures = fields ? fields->Finish() : nullptr;
   }
 
   void ReadBuckets(JsonValue array, std::vector<Bucket>& buckets) {

@@ -128,15 +128,28 @@ class StatsReader {
     }
   }
 
-  // A user's category may be called "calls" too; it then comes after Methods.
-  std::string_view CategoryCalled(std::string_view label) const {
-    for (const auto& [wording, category] : kWordings) {
-      const auto found = dump_.sections.find(category);
-      if (label == wording && found != dump_.sections.end() && !found->second.in_summary) {
-        return category;
-      }
+  // Whether a section of this name has yet to get its total. Its heading may have gained spaces
+  // at the end, which it loses here.
+  bool Awaits(std::string_view name) {
+    const auto found = dump_.sections.lower_bound(name);
+    if (found == dump_.sections.end() || found->second.in_summary) return false;
+    if (found->first != name) {
+      if (text::TrimEnd(found->first) != name) return false;
+      auto node = dump_.sections.extract(found);
+      node.key() = name;
+      dump_.sections.insert(std::move(node));
     }
-    return label;
+    return true;
+  }
+
+  // A user's category may be called "calls" too; it then comes after Methods.
+  std::string_view CategoryCalled(std::string_view label) {
+    for (const auto& [wording, category] : kWordings) {
+      if (label == wording && Awaits(category)) return category;
+    }
+    if (Awaits(label)) return label;
+    throw Error(fmt::format("the summary has a total for {}, but there are no rows left for it",
+                            Excerpt(label)));
   }
 
   void ReadTotal(std::string_view line) {

@@ -8,9 +8,14 @@
 namespace perftrack {
 
 struct SnapshotBuilder::State {
+  struct Place {
+    Record* record;    // Quicker than indexing the list, which divides.
+    std::size_t next;  // The place that was last added to after this one.
+  };
+
   // Neighbouring records mostly share their category and module.
-  void Remember(std::string_view& last, std::string_view name) const {
-    if (last.data() == nullptr || !model::SameText(last, name)) last = text->Share(name);
+  void Remember(std::string_view& kept, std::string_view name) const {
+    if (kept.data() == nullptr || !model::SameText(kept, name)) kept = text->Share(name);
   }
 
   void AddOrigins() {
@@ -24,6 +29,8 @@ struct SnapshotBuilder::State {
   std::string_view module;
   model::FlatIndex index;
   model::RecordList records;
+  std::vector<Place> places;
+  std::size_t last = 0;
   model::CallTreeBuilder call_tree;
   Origin origin;
   Origin recent;  // Processes wait here, so that many different commands are sorted in batches.
@@ -38,19 +45,26 @@ void SnapshotBuilder::Add(const Record& record) {
   State& state = *state_;
   state.Remember(state.category, record.category);
   state.Remember(state.module, record.module);
-  const std::uint64_t seed = reinterpret_cast<std::uintptr_t>(state.category.data()) * 0x10001 +
-                             (reinterpret_cast<std::uintptr_t>(state.module.data()) << 24);
-  Record* found = nullptr;
   const auto matches = [&](std::size_t place) {
-    found = &state.records[place];
-    return found->category.data() == state.category.data() && found->kind == record.kind &&
-           found->module.data() == state.module.data() && model::SameText(found->key, record.key);
+    const Record& known = *state.places[place].record;
+    return model::SameText(known.key, record.key) && known.kind == record.kind &&
+           known.category.data() == state.category.data() &&
+           known.module.data() == state.module.data();
   };
-  if (!state.index.FindOrAdd(model::HashText(record.key, seed), matches).second) {
-    return model::AddTo(*found, record);
+  // The files of one program list much the same keys in the same order, so what followed the last
+  // record before mostly follows it again. That saves hashing, and the index's cache misses.
+  std::size_t place = state.places.empty() ? 0 : state.places[state.last].next;
+  if (state.places.empty() || !matches(place)) {
+    const std::uint64_t seed = reinterpret_cast<std::uintptr_t>(state.category.data()) * 0x10001 +
+                               (reinterpret_cast<std::uintptr_t>(state.module.data()) << 24);
+    place = state.index.FindOrAdd(model::HashText(record.key, seed), matches).first;
+    if (!state.places.empty()) state.places[state.last].next = place;
   }
+  state.last = place;
+  if (place < state.places.size()) return model::AddTo(*state.places[place].record, record);
 
   Record& added = state.records.emplace_back(record);
+  state.places.push_back({&added, place});
   added.category = state.category;
   added.module = state.module;
   added.key = state.keys.Copy(record.key);
@@ -94,6 +108,7 @@ Snapshot SnapshotBuilder::Build() {
   const auto state = std::exchange(state_, std::make_unique<State>());
   state->AddOrigins();
   state->index = {};
+  state->places = decltype(state->places)();
   auto data = std::make_shared<detail::SnapshotData>();
   data->records = model::Assemble(state->records, *state->text);
   data->call_tree = state->call_tree.Build();
