@@ -2,8 +2,12 @@ find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 
+include(../format/html/embed.cmake)
+set(html_page ${CMAKE_CURRENT_BINARY_DIR}/html_page.cpp)
+perftrack_embed_html(${html_page})
+
 file(GLOB tools_sources CONFIGURE_DEPENDS *.cpp ../format/*.cpp)
 list(FILTER tools_sources EXCLUDE REGEX "/json_writer.cpp$")
-perftrack_add_library(perftrack_tools tools perftrack-tools ${tools_sources})
+perftrack_add_library(perftrack_tools tools perftrack-tools ${tools_sources} ${html_page})
 target_include_directories(perftrack_tools SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(perftrack_tools PUBLIC perftrack PRIVATE simdjson::simdjson ZLIB::ZLIB)

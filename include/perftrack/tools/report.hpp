@@ -13,9 +13,10 @@ namespace perftrack {
 
 struct ReportOptions {
   std::string format = "table";
-  // Keys to show in each category, or changes in a difference; 0 for all. If unset, formats for
-  // people choose a number and formats for programs show all.
+  // Keys to show in each category, or changes in a difference; 0 for all. If unset, "table" and
+  // "markdown" show 20 and the others all. Totals always include what is left out.
   std::optional<std::size_t> top{};
+  // "json" reports always split; "stats", "profile", "histogram" and "vm" refuse to.
   Modules modules = Modules::kSum;
   std::size_t width = 0;   // "table": columns to fit; 0 for no limit.
   bool color = false;      // "table".

@@ -1,0 +1,53 @@
+#include "perftrack/format/trim.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+#include <tuple>
+
+#include "perftrack/format/section.hpp"
+
+namespace perftrack::format {
+
+Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
+  if (top == 0) return snapshot;
+  constexpr std::string_view kOther = "(other)";
+  const auto is_dropped = [&](Kind kind) {
+    return rest == Rest::kDropTimers && kind == Kind::kTimer;
+  };
+
+  const Snapshot summed = snapshot.SumModules();
+  std::set<std::tuple<Kind, std::string_view, std::string_view>> kept;
+  std::size_t added_up = 0;
+  std::size_t dropped = 0;
+  for (const Section& section : Sections(summed)) {
+    const auto records = TopRecords(section, top);
+    for (const Record* record : records) kept.emplace(record->kind, record->key, record->category);
+    (is_dropped(section.kind) ? dropped : added_up) += section.records.size() - records.size();
+  }
+  if (added_up + dropped == 0) return snapshot;
+
+  SnapshotBuilder builder;
+  for (Record record : snapshot) {
+    if (!kept.contains({record.kind, record.key, record.category})) {
+      if (is_dropped(record.kind)) continue;
+      record.key = kOther;
+    }
+    builder.Add(record);
+  }
+  std::vector<CallNode> tree(snapshot.call_tree().begin(), snapshot.call_tree().end());
+  for (CallNode& node : tree) {
+    if (!kept.contains({Kind::kTimer, node.key, node.category})) node.key = kOther;
+  }
+  builder.Add(tree);
+
+  Origin origin = snapshot.origin();
+  std::string& notice =
+      origin.notices.emplace_back(fmt::format("Only the top {} of each category are named.", top));
+  if (added_up != 0) notice += fmt::format(" Keys added up under {}: {}.", kOther, added_up);
+  if (dropped != 0) notice += fmt::format(" Timers left out: {}.", dropped);
+  builder.Add(origin);
+  return builder.Build();
+}
+
+}  // namespace perftrack::format

@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <perftrack/tools/report.hpp>
+
+#include "perftrack/format/output_format.hpp"
+#include "perftrack/text/escape.hpp"
+
+// Each output format: its name, and the OutputFormat that its file in format/ defines.
+#define PERFTRACK_OUTPUT_FORMATS(FORMAT) \
+  FORMAT("table", kTable)                \
+  FORMAT("json", kJson)                  \
+  FORMAT("csv", kCsv)                    \
+  FORMAT("markdown", kMarkdown)          \
+  FORMAT("html", kHtml)                  \
+  FORMAT("pprof", kPprof)                \
+  FORMAT("folded", kFolded)              \
+  FORMAT("prometheus", kPrometheus)
+
+namespace perftrack {
+
+namespace format {
+#define PERFTRACK_DECLARE(name, object) extern const OutputFormat object;
+PERFTRACK_OUTPUT_FORMATS(PERFTRACK_DECLARE)
+}  // namespace format
+
+namespace {
+
+using format::ModuleUse;
+using format::OutputFormat;
+
+#define PERFTRACK_LIST(name, object) {name, &format::object},
+constexpr std::pair<std::string_view, const OutputFormat*> kFormats[] = {
+    PERFTRACK_OUTPUT_FORMATS(PERFTRACK_LIST)};
+
+template <class Writer>
+std::vector<std::string> FormatsWith(Writer OutputFormat::*writer) {
+  std::vector<std::string> names;
+  for (const auto& [name, format] : kFormats) {
+    if (format->*writer != nullptr) names.emplace_back(name);
+  }
+  return names;
+}
+
+template <class Writer>
+const OutputFormat& Find(std::string_view wanted, Writer OutputFormat::*writer,
+                         std::string_view subject) {
+  for (const auto& [name, format] : kFormats) {
+    if (name == wanted && format->*writer != nullptr) return *format;
+  }
+  throw Error(fmt::format("unknown {} format '{}'; choose from {}", subject, text::Escape(wanted),
+                          fmt::join(FormatsWith(writer), ", ")));
+}
+
+}  // namespace
+
+std::vector<std::string> ReportFormats() { return FormatsWith(&OutputFormat::report); }
+
+std::vector<std::string> DiffFormats() { return FormatsWith(&OutputFormat::diff); }
+
+void WriteReport(const Snapshot& snapshot, std::ostream& out, const ReportOptions& options) {
+  const OutputFormat& format = Find(options.format, &OutputFormat::report, "report");
+  const bool split = options.modules == Modules::kSplit;
+  if (split && format.modules == ModuleUse::kAlwaysSummed) {
+    throw Error(
+        fmt::format("the {} format cannot show modules; the table format can", options.format));
+  }
+  ReportOptions settled = options;
+  settled.top = options.top.value_or(format.default_top);
+  Snapshot shown =
+      split || format.modules == ModuleUse::kAlwaysSplit ? snapshot : snapshot.SumModules();
+  if (format.trim) shown = format::Trim(shown, *settled.top, *format.trim);
+  format.report(shown, out, settled);
+}
+
+void WriteDiff(const Snapshot& before, const Snapshot& after, std::ostream& out,
+               const ReportOptions& options) {
+  const OutputFormat& format = Find(options.format, &OutputFormat::diff, "diff");
+  format.diff({Diff(before, after, options.modules), options.top.value_or(format.default_top)}, out,
+              options);
+}
+
+}  // namespace perftrack
