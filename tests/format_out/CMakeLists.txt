@@ -1,0 +1,5 @@
+if(NOT PERFTRACK_BUILD_TOOLS)
+  return()
+endif()
+perftrack_add_test(format_out perftrack::tools)
+target_sources(format_out_test PRIVATE examples.cpp)

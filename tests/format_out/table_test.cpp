@@ -1,0 +1,135 @@
+#include <boost/test/unit_test.hpp>
+#include <regex>
+#include <set>
+
+#include "tests/format_out/examples.hpp"
+
+namespace perftrack::test {
+
+BOOST_AUTO_TEST_CASE(TableOfEveryKind) {
+  const std::string table = Report(Small(), {});
+  CHECK_HAS(table, R"(Categories
+           time              count  kind     category
+         ~480us  ██████████     12  event    GC
+~50.0us ±1.96us  █            1000  sampled  Hot
+         10.0us  ▎               5  timer    Phase
+                               500  event    Binding
+                                 4  value    Heap
+
+GC: 12 events, ~480us
+count  share    cum.                time  key
+    9  75.0%   75.0%  ██████████  ~360us  minor
+    3  25.0%  100.0%  ███▍        ~120us  major
+
+Hot: 1000 sampled calls, ~50.0us ±1.96us
+calls   share    cum.                        total   p50   p99  key
+ 1000  100.0%  100.0%  ██████████  ~50.0us ±1.96us  50ns  50ns  decode
+
+Phase: 5 calls, 10.0us
+calls  share    cum.               total    self     p50     p99  key
+    3  60.0%   60.0%  ██████████  6.00us  4.00us  3.00us  3.00us  parse
+    1  20.0%   80.0%  ███▍        2.00us  2.00us  2.00us  2.00us  lex
+    1  20.0%  100.0%  ███▍        10.0us  4.00us  10.0us  10.0us  main
+
+Binding: 500 events
+count   share    cum.              key
+  500  100.0%  100.0%  ██████████  miss
+
+Heap: 4 values
+count   share    cum.              min  mean  p50  p99  max  key
+    4  100.0%  100.0%  ██████████   -5    79  100  120  120  size
+
+Call tree: 10.0us
+ total   share                self  calls  timer
+10.0us  100.0%  ██████████  4.00us      1  main
+6.00us   60.0%  ██████      4.00us      3  · parse
+2.00us   20.0%  ██          2.00us      1  · · lex
+)");
+}
+
+BOOST_AUTO_TEST_CASE(TableOfChanges) {
+  CHECK_HAS(DiffReport(Small(), SmallChanged(), {.top = 3}), R"(Categories
+before  after  change       %              time  kind     category
+    12     19      +7  +58.3%           ~+280us  event    GC
+  1000   1000       0          ~+10.0us ±2.77us  sampled  Hot
+   500    500       0                            event    Binding
+     4      4       0                            value    Heap
+     5      5       0                       0ns  timer    Phase
+
+Keys
+before  after  change         %      time  kind   category  key
+     9     18      +9   +100.0%   ~+360us  event  GC        minor
+     3      0      -3  vanished   ~-120us  event  GC        major
+     0      1      +1       new  ~+40.0us  event  GC        full
+1 row left out.
+)");
+  BOOST_TEST(DiffReport(Small(), Small(), {}) == "Nothing changed.\n");
+  BOOST_TEST(Report({}, {}) == "Nothing was recorded.\n");
+}
+
+BOOST_AUTO_TEST_CASE(TableSaysWhatItLeftOut) {
+  CHECK_HAS(Report(ManyEvents(100), {}), "\n80 rows left out, with a count of ");
+  const std::string table = Report(Small(), {.top = 1});
+  CHECK_HAS(table, "1 row left out, with a count of 3 (25.0%).\n");
+  // The slowest timer stays, though another has more calls.
+  BOOST_TEST((Contains(table, "main\n2 rows left out.") && !Contains(table, "parse")));
+}
+
+BOOST_AUTO_TEST_CASE(TableRanksByCountThenKey) {
+  const Snapshot snapshot =
+      Merge(ManyEvents(12'000), Snapshot{{"c", "key 7", std::uint64_t{1} << 60}});
+  std::vector<Record> expected(snapshot.begin(), snapshot.end());
+  std::stable_sort(expected.begin(), expected.end(),
+                   [](const Record& a, const Record& b) { return a.count > b.count; });
+  for (const std::size_t top : {0, 3000}) {
+    const auto lines = Lines(Report(snapshot, {.top = top}));
+    for (std::size_t i = 0; i < (top == 0 ? expected.size() : top); ++i) {
+      BOOST_REQUIRE(lines.at(i + 2).ends_with(expected[i].key));
+      BOOST_REQUIRE(std::stoull(lines[i + 2]) == expected[i].count);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(TableFitsAnyWidth) {
+  std::string wide;
+  for (int i = 0; i < 40; ++i) wide += "名🚀a";
+  const Snapshot snapshot =
+      Merge({Small(), AwkwardEvents(), Snapshot{{wide, wide, UINT64_MAX, Kind::kEvent, wide}}});
+  for (const std::size_t width : {2, 20, 40, 61, 80, 120}) {
+    const ReportOptions options{
+        .top = 0, .modules = width % 40 == 0 ? Modules::kSum : Modules::kSplit, .width = width};
+    const std::string tables = Report(snapshot, options) + DiffReport(Small(), snapshot, options);
+    BOOST_TEST(std::stoul(Through("LC_ALL=C.UTF-8 wc -L <in", tables)) <= width);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(TableDropsColumnsThenWraps) {
+  const Snapshot snapshot{{"c", "abcdefghijklmnopqrstuvwxyz0123456789", 3}};
+  BOOST_TEST(Report(snapshot, {.width = 44}) ==
+             "c: 3 events\n"
+             "count   share  key\n"
+             "    3  100.0%  abcdefghijklmnopqrstuvwxyz012\n"
+             "               3456789\n");
+}
+
+BOOST_AUTO_TEST_CASE(TableKeysLookDistinct) {
+  SnapshotBuilder builder;
+  for (const std::string& name : AwkwardNames()) builder.Add({"c", name, 1});
+  const auto lines = Lines(Report(builder.Build(), {.top = 0}));
+  std::set<std::string> keys;
+  for (const std::string& line : std::span(lines).subspan(2)) {
+    keys.insert(std::regex_replace(line, std::regex("^.*█ *| *$"), ""));
+  }
+  BOOST_TEST(keys.size() == AwkwardNames().size());
+}
+
+BOOST_AUTO_TEST_CASE(ColourAddsNothingElse) {
+  const auto tables = [](bool color) {
+    const ReportOptions options{.width = 60, .color = color};
+    return Report(Small(), options) + DiffReport(Small(), SmallChanged(), options);
+  };
+  CHECK_HAS(tables(true), "\x1b[31m");
+  BOOST_TEST(std::regex_replace(tables(true), std::regex("\x1b\\[\\d+m"), "") == tables(false));
+}
+
+}  // namespace perftrack::test
