@@ -25,6 +25,9 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 if(PERFTRACK_STRICT)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    add_compile_options(-Wno-restrict)  # g++ 12 reports it for correct uses of std::string.
+  endif()
 endif()
 
 include(GNUInstallDirs)

@@ -35,6 +35,8 @@ endfunction()
 file(GLOB core_sources CONFIGURE_DEPENDS model/*.cpp record/*.cpp report/*.cpp store/*.cpp)
 perftrack_add_library(perftrack perftrack perftrack ${core_sources} format/json_writer.cpp)
 target_link_libraries(perftrack PRIVATE Threads::Threads)
+# The library's own look-ups have any number of pieces, so unrolling them gains nothing.
+target_compile_definitions(perftrack PRIVATE PERFTRACK_UNROLL_=)
 # The counts must outlive a plug-in that was the library's only user.
 target_link_options(perftrack PRIVATE LINKER:-z,nodelete)
 

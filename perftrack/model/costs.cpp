@@ -33,23 +33,30 @@ CostModel& CostModel::Set(CategoryName category, std::chrono::duration<double> p
   return *this;
 }
 
-Snapshot WithCosts(const Snapshot& snapshot, const CostModel& costs) {
-  std::shared_ptr<detail::SnapshotData> data;
+void model::ApplyCosts(detail::SnapshotData& data, const CostModel& costs) {
   Origin used;
   for (const Price& price : costs.prices()) {
-    const auto events = snapshot.records(price.category, Kind::kEvent);
-    if (events.empty()) continue;
-    if (!data) data = std::make_shared<detail::SnapshotData>(*snapshot.data());
-    const auto first = static_cast<std::size_t>(events.data() - snapshot.begin());
-    for (Record& record : std::span(data->records).subspan(first, events.size())) {
-      record.cost_fs = Int128{record.count} * price.lowest_fs;
+    auto record =
+        std::partition_point(data.records.begin(), data.records.end(),
+                             [&](const Record& r) { return r.category < price.category; });
+    const auto first = record;
+    for (; record != data.records.end() && record->kind == Kind::kEvent &&
+           record->category == price.category;
+         ++record) {
+      record->cost_fs = Int128{record->count} * price.lowest_fs;
     }
-    std::erase_if(data->origin.prices,
+    if (record == first) continue;
+    std::erase_if(data.origin.prices,
                   [&](const Price& old) { return old.category == price.category; });
     used.prices.push_back(price);
   }
-  if (!data) return snapshot;
-  model::AddTo(data->origin, used);
+  AddTo(data.origin, used);
+}
+
+Snapshot WithCosts(const Snapshot& snapshot, const CostModel& costs) {
+  if (costs.prices().empty()) return snapshot;
+  auto data = std::make_shared<detail::SnapshotData>(*snapshot.data());
+  model::ApplyCosts(*data, costs);
   return Snapshot(std::move(data));
 }
 

@@ -2,7 +2,7 @@
 #ifndef PERFTRACK_MODEL_SNAPSHOT_DATA_HPP_
 #define PERFTRACK_MODEL_SNAPSHOT_DATA_HPP_
 
-#include <perftrack/snapshot.hpp>
+#include <perftrack/costs.hpp>
 #include <tuple>
 
 namespace perftrack::detail {
@@ -30,6 +30,9 @@ void AddTo(Record& sum, const Record& addend);
 
 // Adds the other's lists and restores their order.
 void AddTo(Origin& sum, const Origin& addend);
+
+// WithCosts, in place.
+void ApplyCosts(detail::SnapshotData& data, const CostModel& costs);
 
 }  // namespace perftrack::model
 

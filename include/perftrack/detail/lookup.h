@@ -1,0 +1,135 @@
+// From a key to its target: the place in this thread's shard that counts it. For C and C++.
+//
+// A key is looked up by its pieces as they are, with nothing formatted or joined. Only on a miss
+// does the library spell out the text, which is what makes two keys the same.
+#ifndef PERFTRACK_DETAIL_LOOKUP_H_
+#define PERFTRACK_DETAIL_LOOKUP_H_
+
+#include <perftrack/detail/state.h>
+#include <perftrack/detail/text_hash.h>
+
+// Unrolled, the loops over a call site's pieces fold its literals into constants.
+#ifndef PERFTRACK_UNROLL_
+#define PERFTRACK_UNROLL_ _Pragma("GCC unroll 64")
+#endif
+
+enum {
+  // These are bytes.
+  PERFTRACK_PIECE_TEXT_,
+  PERFTRACK_PIECE_TYPE_,      // A mangled name.
+  PERFTRACK_PIECE_FUNCTION_,  // A __PRETTY_FUNCTION__. The next piece is its file and line.
+  // These are one word.
+  PERFTRACK_PIECE_CHAR_,
+  PERFTRACK_PIECE_SIGNED_,
+  PERFTRACK_PIECE_UNSIGNED_,
+  PERFTRACK_PIECE_FLOAT_,
+  PERFTRACK_PIECE_DOUBLE_
+};
+
+// The first piece of a look-up is the category.
+struct perftrack_piece {
+  const char* data;
+  uint64_t word;  // The size of `data`, or else the value.
+  unsigned type;
+};
+
+// The library's side of a look-up. These return null only if the event cannot be counted.
+PERFTRACK_ENTRY_ void* perftrack_resolve(struct perftrack_module* module, unsigned kind,
+                                         const struct perftrack_piece* pieces,
+                                         size_t count) PERFTRACK_NOEXCEPT_;
+// Also gives `*site` a row of `width` slots, and fills slot `index` of this thread's row.
+PERFTRACK_ENTRY_ __attribute__((cold)) void* perftrack_resolve_site(
+    uint32_t* site, size_t index, size_t width, struct perftrack_module* module, unsigned kind,
+    const struct perftrack_piece* pieces, size_t count) PERFTRACK_NOEXCEPT_;
+
+PERFTRACK_INLINE_ uint32_t perftrack_tag(uint32_t module_tag, unsigned kind, size_t count) {
+  return module_tag + PERFTRACK_CAST_(uint32_t, kind << 8 | count);
+}
+
+PERFTRACK_INLINE_ int perftrack_has_bytes(const struct perftrack_piece* piece) {
+  return piece->type < PERFTRACK_PIECE_CHAR_;
+}
+
+PERFTRACK_INLINE_ size_t perftrack_piece_size(const struct perftrack_piece* piece) {
+  return perftrack_has_bytes(piece) ? piece->word : sizeof piece->word;
+}
+
+PERFTRACK_INLINE_ uint64_t perftrack_shape(const struct perftrack_piece* piece) {
+  return perftrack_piece_size(piece) * 8 + piece->type;
+}
+
+PERFTRACK_INLINE_ uint32_t perftrack_hash_pieces(uint32_t tag, const struct perftrack_piece* pieces,
+                                                 size_t count) {
+  uint64_t hash = 0;
+  PERFTRACK_UNROLL_
+  for (size_t i = 0; i < count; ++i) {
+    hash = perftrack_has_bytes(&pieces[i])
+               ? perftrack_hash_text(pieces[i].data, pieces[i].word, hash)
+               : perftrack_hash_word(pieces[i].word, hash);
+  }
+  return PERFTRACK_CAST_(uint32_t, hash) + tag;
+}
+
+PERFTRACK_INLINE_ int perftrack_matches(const struct perftrack_cell* cell, uint32_t tag,
+                                        const struct perftrack_piece* pieces, size_t count) {
+  if (PERFTRACK_UNLIKELY_(cell->tag != tag)) return 0;
+  const char* shapes = PERFTRACK_BITS_(const char*, cell + 1);
+  const char* bytes = shapes + count * sizeof(uint16_t);
+  PERFTRACK_UNROLL_
+  for (size_t i = 0; i < count; ++i) {
+    uint16_t shape;
+    __builtin_memcpy(&shape, shapes + i * sizeof shape, sizeof shape);
+    if (PERFTRACK_UNLIKELY_(shape != perftrack_shape(&pieces[i]))) return 0;
+    const int same = perftrack_has_bytes(&pieces[i])
+                         ? perftrack_same_text(pieces[i].data, bytes, pieces[i].word)
+                         : pieces[i].word == perftrack_load8(bytes);
+    if (PERFTRACK_UNLIKELY_(!same)) return 0;
+    bytes += perftrack_piece_size(&pieces[i]);
+  }
+  return 1;
+}
+
+PERFTRACK_INLINE_ struct perftrack_cell* perftrack_find(const struct perftrack_thread* thread,
+                                                        uint32_t tag,
+                                                        const struct perftrack_piece* pieces,
+                                                        size_t count) {
+  // The mask first: if a signal handler grows the table in between, the old mask still fits.
+  const size_t mask = PERFTRACK_LOAD_(thread->mask);
+  struct perftrack_cell* const* table =
+      PERFTRACK_BITS_(struct perftrack_cell* const*,
+                      PERFTRACK_BITS_(uintptr_t, thread) + PERFTRACK_LOAD_(thread->table));
+  for (size_t at = perftrack_hash_pieces(tag, pieces, count);; ++at) {
+    struct perftrack_cell* cell = table[at & mask];
+    if (PERFTRACK_UNLIKELY_(!cell)) return PERFTRACK_NULL_;
+    if (PERFTRACK_LIKELY_(perftrack_matches(cell, tag, pieces, count))) return cell;
+  }
+}
+
+PERFTRACK_INLINE_ void* perftrack_target_of(struct perftrack_cell* cell, unsigned kind) {
+  return kind == PERFTRACK_EVENT_ ? cell : cell->by_kind.body;
+}
+
+// The target of a key that may vary. `spare` has room for the pieces: passing the library a copy
+// lets the originals stay in registers.
+PERFTRACK_INLINE_ void* perftrack_keyed_target(struct perftrack_module* module, unsigned kind,
+                                               const struct perftrack_piece* pieces,
+                                               struct perftrack_piece* spare, size_t count) {
+#ifdef __OPTIMIZE__
+  const uint32_t tag = perftrack_tag(PERFTRACK_LOAD_(module->tag), kind, count);
+  struct perftrack_cell* cell = perftrack_find(perftrack_this_thread(), tag, pieces, count);
+  if (PERFTRACK_LIKELY_(cell)) return perftrack_target_of(cell, kind);
+  PERFTRACK_UNROLL_
+  for (size_t i = 0; i < count; ++i) spare[i] = pieces[i];
+  return perftrack_resolve(module, kind, spare, count);
+#else
+  // The library's optimised copy of the search beats an unoptimised one here.
+  (void)spare;
+  return perftrack_resolve(module, kind, pieces, count);
+#endif
+}
+
+// The target of a constant key, or null the first time in each thread.
+#define PERFTRACK_CACHED_(site, index) \
+  perftrack_this_thread()->slots[PERFTRACK_LOAD_(site) + (index)]
+
+#endif  // PERFTRACK_DETAIL_LOOKUP_H_

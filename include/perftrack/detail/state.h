@@ -1,0 +1,117 @@
+// What call sites share with the library, and how they reach it. For C and C++.
+//
+// Each thread writes to a shard of its own, so counting needs no locked instruction. Snapshots read
+// the counters at any time, which is why every access to one is a single relaxed load or store.
+#ifndef PERFTRACK_DETAIL_STATE_H_
+#define PERFTRACK_DETAIL_STATE_H_
+
+#include <perftrack/detail/attributes.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__SANITIZE_THREAD__)
+#define PERFTRACK_TSAN_
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define PERFTRACK_TSAN_
+#endif
+#endif
+
+// Volatile gives the same instructions as a relaxed atomic, after which GCC would reload all of the
+// caller's variables.
+#ifdef PERFTRACK_TSAN_
+#define PERFTRACK_LOAD_(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define PERFTRACK_STORE_(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+#else
+#define PERFTRACK_LOAD_(place) (*PERFTRACK_CAST_(const volatile __typeof__(place)*, &(place)))
+#define PERFTRACK_STORE_(place, value)                                 \
+  __extension__({                                                      \
+    *PERFTRACK_CAST_(volatile __typeof__(place)*, &(place)) = (value); \
+    (void)0;                                                           \
+  })
+#endif
+
+#if defined(__x86_64__) && !defined(PERFTRACK_TSAN_)
+// One instruction, so that a signal handler that counts the same key cannot come in between.
+#define PERFTRACK_ADD_(place, amount) \
+  __asm__ volatile("add{q %1, %0| %0, %1}" : "+m"(place) : "er"(amount) : "cc")
+#else
+#define PERFTRACK_ADD_(place, amount) PERFTRACK_STORE_(place, PERFTRACK_LOAD_(place) + (amount))
+#endif
+
+// The same numbers as perftrack::Kind.
+enum { PERFTRACK_EVENT_, PERFTRACK_VALUE_, PERFTRACK_TIMER_, PERFTRACK_SAMPLED_ };
+
+// The start of every record in a shard.
+struct perftrack_record {
+  uint16_t type;
+  uint16_t words;  // The record's size, in units of 8 bytes.
+  uint32_t key;    // The id of the key that it belongs to.
+};
+
+// One key in one shard. It never moves. After it comes its signature: a 16-bit shape for each piece
+// that the key was given in, then the pieces' bytes. Then comes its text, unless those bytes are
+// it.
+struct perftrack_cell {
+  struct perftrack_record record;
+  uint64_t count;
+  union {
+    uint64_t baseline;  // Events: the count at the last reset.
+    void* body;         // Other kinds: the record that holds their figures.
+  } by_kind;
+  uint32_t hash;
+  uint16_t text_at;  // The category and then the key start this far into the cell.
+  uint16_t category_size;
+  uint16_t key_size;
+  uint16_t unused;
+  uint32_t tag;  // See perftrack_tag.
+};
+
+// A call site with a constant key has a slot, and an indexed one has a row of them.
+#define PERFTRACK_SLOTS_ 65536
+#define PERFTRACK_WIDEST_SITE_ 4096
+// The slot of a site that has not run yet. It and those after it stay null in every thread.
+#define PERFTRACK_NO_SLOT_ PERFTRACK_SLOTS_
+
+// The part of a shard that call sites read. A thread starts at one that is all zero, where every
+// look-up misses, and so needs no check for null.
+struct perftrack_thread {
+  struct perftrack_cell* no_cell;  // The whole hash table of that empty shard.
+  uintptr_t table;                 // The hash table's address, less this struct's.
+  size_t mask;
+  int64_t vm_countdown;
+  void* slots[PERFTRACK_SLOTS_ + PERFTRACK_WIDEST_SITE_];
+};
+
+// One for each translation unit. The library keeps no pointer to it, so a plug-in can be unloaded.
+struct perftrack_module {
+  uint32_t tag;      // 0 until the unit first records.
+  const char* name;  // Null for the name of the file that holds this struct.
+};
+
+PERFTRACK_EXTERN_ unsigned char perftrack_tracking_on;
+// Rises at each reset. It is never 0.
+PERFTRACK_EXTERN_ uint32_t perftrack_epoch;
+PERFTRACK_ENTRY_ struct perftrack_thread* perftrack_load_thread(void) PERFTRACK_NOEXCEPT_;
+
+// Reads the library's thread-local pointer. In plain C++, a compiler may keep its address across a
+// co_await, after which another thread is running.
+PERFTRACK_INLINE_ struct perftrack_thread* perftrack_this_thread(void) {
+#if defined(__x86_64__) && defined(__LP64__)
+  struct perftrack_thread* thread;
+  __asm__("mov{q perftrack_current@gottpoff(%%rip), %0| %0, [rip + perftrack_current@gottpoff]}"
+          : "=r"(thread));
+  __asm__ volatile("mov{q %%fs:(%1), %0| %0, fs:[%1]}" : "=r"(thread) : "r"(thread));
+  return thread;
+#elif defined(__aarch64__) && defined(__LP64__)
+  struct perftrack_thread* thread;
+  __asm__("adrp %0, :gottprel:perftrack_current\n\tldr %0, [%0, :gottprel_lo12:perftrack_current]"
+          : "=r"(thread));
+  __asm__ volatile("mrs %0, tpidr_el0\n\tldr %0, [%0, %1]" : "=&r"(thread) : "r"(thread));
+  return thread;
+#else
+  return perftrack_load_thread();
+#endif
+}
+
+#endif  // PERFTRACK_DETAIL_STATE_H_

@@ -1,0 +1,63 @@
+// Scopes that keep the library's work from disturbing the program that it lives in.
+#ifndef PERFTRACK_OS_GUARDS_HPP_
+#define PERFTRACK_OS_GUARDS_HPP_
+
+#include <perftrack/detail/state.h>
+
+#include <cerrno>
+#include <csignal>
+
+extern "C" {
+__attribute__((weak, visibility("default"))) void AnnotateIgnoreWritesBegin(const char* file,
+                                                                            int line);
+__attribute__((weak, visibility("default"))) void AnnotateIgnoreWritesEnd(const char* file,
+                                                                          int line);
+}
+
+namespace perftrack::os {
+
+class Guard {
+ public:
+  Guard() = default;
+  Guard(const Guard&) = delete;
+  Guard& operator=(const Guard&) = delete;
+};
+
+class KeepErrno : Guard {
+ public:
+  ~KeepErrno() { errno = saved_; }
+
+ private:
+  int saved_ = errno;
+};
+
+// No signal handler runs, and the thread cannot be cancelled. A write that meets a closed pipe or
+// the file size limit fails without killing the process.
+class Uninterrupted : Guard {
+ public:
+  Uninterrupted();
+  ~Uninterrupted();
+
+ private:
+  sigset_t blocked_before_;
+  sigset_t pending_before_;
+  int cancel_state_ = 0;
+};
+
+// In a program under ThreadSanitizer, a library built without it has its memcpy calls seen but not
+// the atomics that order them. This hides both.
+class Unsanitized : Guard {
+#ifndef PERFTRACK_TSAN_
+ public:
+  Unsanitized() {
+    if (AnnotateIgnoreWritesBegin != nullptr) AnnotateIgnoreWritesBegin("", 0);
+  }
+  ~Unsanitized() {
+    if (AnnotateIgnoreWritesEnd != nullptr) AnnotateIgnoreWritesEnd("", 0);
+  }
+#endif
+};
+
+}  // namespace perftrack::os
+
+#endif  // PERFTRACK_OS_GUARDS_HPP_

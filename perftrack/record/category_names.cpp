@@ -1,0 +1,36 @@
+#include <oneapi/tbb/concurrent_unordered_set.h>
+
+#include <perftrack/category.hpp>
+#include <string_view>
+
+#include "perftrack/os/guards.hpp"
+#include "perftrack/record/forever_allocator.hpp"
+
+namespace perftrack::detail {
+namespace {
+
+// It takes no locks, so a forked child can go on using it.
+using Names =
+    tbb::concurrent_unordered_set<std::string_view, std::hash<std::string_view>, std::equal_to<>,
+                                  record::ForeverAllocator<std::string_view>>;
+
+constinit std::atomic<Names*> all_names = nullptr;
+
+}  // namespace
+
+const char* KeepName(const char* data, std::size_t size) noexcept {
+  const os::KeepErrno keep_errno;
+  [[maybe_unused]] const os::Unsanitized unsanitized;
+  try {
+    Names& names = record::Lasting(all_names);
+    const std::string_view name(data, size);
+    if (const auto found = names.find(name); found != names.end()) return found->data();
+    char* copy = record::ForeverAllocator<char>().allocate(size + 1);
+    name.copy(copy, size);
+    return names.insert({copy, size}).first->data();
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+}  // namespace perftrack::detail

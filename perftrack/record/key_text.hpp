@@ -1,0 +1,32 @@
+#ifndef PERFTRACK_RECORD_KEY_TEXT_HPP_
+#define PERFTRACK_RECORD_KEY_TEXT_HPP_
+
+#include <perftrack/detail/lookup.h>
+
+#include <span>
+#include <string_view>
+
+namespace perftrack::record {
+
+constexpr std::size_t kLongestKey = 4096;
+
+// Spells out the pieces of a key. Text over kLongestKey is cut, and ends in a hash of the whole.
+class KeyText {
+ public:
+  // The result lasts until the next call, and no longer than the pieces. Only `demangle` allocates.
+  std::string_view Spell(std::span<const perftrack_piece> pieces, bool demangle);
+
+ private:
+  void Append(std::string_view text);
+  void AppendPiece(const perftrack_piece& piece, bool demangle);
+  void AppendFunction(std::string_view signature, std::string_view place);
+
+  std::size_t size_;
+  std::uint64_t hash_;  // Of the windows that have filled so far.
+  char head_[kLongestKey];
+  char window_[kLongestKey];  // The text past the head goes through here.
+};
+
+}  // namespace perftrack::record
+
+#endif  // PERFTRACK_RECORD_KEY_TEXT_HPP_

@@ -1,0 +1,53 @@
+// What happens when the library is loaded, and when the process ends.
+#include <fmt/format.h>
+#include <pthread.h>
+
+#include <perftrack/dump.hpp>
+#include <perftrack/registry.hpp>
+
+#include "perftrack/os/file.hpp"
+#include "perftrack/os/guards.hpp"
+#include "perftrack/record/registry.hpp"
+#include "perftrack/record/settings.hpp"
+#include "perftrack/record/stdio_stream.hpp"
+#include "perftrack/record/storage.hpp"
+
+namespace perftrack::record {
+namespace {
+
+[[gnu::constructor]] void Start() {
+  const os::KeepErrno keep_errno;
+  GetSettings();
+  if (storage::OpenHeader() == nullptr) storage::Restart();
+  pthread_atfork(nullptr, nullptr, StartAfterFork);
+}
+
+void Deliver(const Settings& settings) {
+  const Snapshot snapshot = TakeSnapshot();
+  if (settings.destination == Destination::kDirectory) {
+    // The snapshot is in place before the live file goes, so a reader always finds one of them.
+    const os::Uninterrupted uninterrupted;
+    os::ReplaceFile(
+        fmt::format("{}/{}.json", settings.directory, storage::FileStem()),
+        [&](std::ostream& out) { Save(snapshot, out); }, 0600);
+    storage::RemoveLiveFile();
+  } else {
+    std::cout.flush();
+    StdioStream out(settings.destination == Destination::kStdout ? stdout : stderr);
+    DumpStats(snapshot, out);
+  }
+}
+
+// The loader runs this after the destructors of everything that links the library.
+[[gnu::destructor]] void Finish() {
+  const Settings& settings = GetSettings();
+  if (settings.destination == Destination::kNone || storage::OpenHeader() == nullptr) return;
+  try {
+    Deliver(settings);
+  } catch (const std::exception& error) {
+    storage::ComplainOnce(error.what());
+  }
+}
+
+}  // namespace
+}  // namespace perftrack::record

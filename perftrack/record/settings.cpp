@@ -1,0 +1,98 @@
+#include "perftrack/record/settings.hpp"
+
+#include <fmt/format.h>
+#include <pthread.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <perftrack/note.hpp>
+
+#include "perftrack/os/guards.hpp"
+
+unsigned char perftrack_tracking_on = 1;
+
+namespace perftrack {
+namespace record {
+namespace {
+
+constinit Settings settings;
+
+std::string_view Variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::uint64_t Number(const char* name, std::uint64_t usual, std::uint64_t most) {
+  const std::string_view text = Variable(name);
+  if (text.empty()) return usual;
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (end == text.data() + text.size() && error == std::errc() && number >= 1 && number <= most) {
+    return number;
+  }
+  fmt::memory_buffer message;
+  fmt::format_to(fmt::appender(message), "{} must be a whole number from 1 to {}; using {}", name,
+                 most, usual);
+  Complain({message.data(), message.size()});
+  return usual;
+}
+
+bool Is(std::string_view value, const char* word) { return strcasecmp(value.data(), word) == 0; }
+
+void ReadDestination(std::string_view out) {
+  if (out.empty()) return;
+  if (Is(out, "stdout") || Is(out, "stderr")) {
+    settings.destination = Is(out, "stdout") ? Destination::kStdout : Destination::kStderr;
+    return;
+  }
+  settings.destination = Destination::kDirectory;
+  char* const path = settings.directory;
+  std::size_t size = 0;
+  if (out.front() != '/' && getcwd(path, PATH_MAX - 1) != nullptr) {
+    size = std::string_view(path).size();
+    path[size++] = '/';
+  }
+  out.copy(path + size, PATH_MAX - 1 - size);
+}
+
+void ReadEnvironment() {
+  const std::string_view tracking = Variable("PERFTRACK");
+  if (Is(tracking, "0") || Is(tracking, "off") || Is(tracking, "false")) SetTracking(false);
+  ReadDestination(Variable("PERFTRACK_OUT"));
+  settings.max_keys = Number("PERFTRACK_MAX_KEYS", 4'000'000, 1'000'000'000);
+  settings.vm_rate = Number("PERFTRACK_VM_RATE", 1000, INT32_MAX);
+}
+
+}  // namespace
+
+const Settings& GetSettings() {
+  static constinit pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, ReadEnvironment);
+  return settings;
+}
+
+void Complain(std::string_view message) {
+  const os::Uninterrupted uninterrupted;
+  char line[1024];
+  std::size_t size = fmt::format_to_n(line, sizeof line - 1, "perftrack: {}", message).size;
+  size = std::min(size, sizeof line - 1);
+  std::replace_if(
+      line, line + size, [](unsigned char byte) { return byte < ' '; }, '?');
+  line[size++] = '\n';
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line, size);
+}
+
+}  // namespace record
+
+void SetTracking(bool on) noexcept {
+  __atomic_store_n(&perftrack_tracking_on, on ? 1 : 0, __ATOMIC_RELAXED);
+}
+
+bool IsTracking() noexcept {
+  return __atomic_load_n(&perftrack_tracking_on, __ATOMIC_RELAXED) != 0;
+}
+
+}  // namespace perftrack

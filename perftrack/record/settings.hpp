@@ -1,0 +1,28 @@
+#ifndef PERFTRACK_RECORD_SETTINGS_HPP_
+#define PERFTRACK_RECORD_SETTINGS_HPP_
+
+#include <climits>
+#include <cstdint>
+#include <string_view>
+
+namespace perftrack::record {
+
+enum class Destination { kNone, kStdout, kStderr, kDirectory };
+
+// What the environment asked for when the library was loaded.
+struct Settings {
+  Destination destination = Destination::kNone;
+  char directory[PATH_MAX] = {};  // Absolute, so that the program may change its own.
+  std::uint64_t max_keys = 0;
+  std::uint64_t vm_rate = 0;
+};
+
+// The first call reads the environment, and switches tracking off if it says so.
+const Settings& GetSettings();
+
+// Writes "perftrack: MESSAGE" as a line to stderr, without allocating.
+void Complain(std::string_view message);
+
+}  // namespace perftrack::record
+
+#endif  // PERFTRACK_RECORD_SETTINGS_HPP_

@@ -1,0 +1,105 @@
+// Which thread has which shard.
+#include <pthread.h>
+
+#include <array>
+#include <utility>
+
+#include "perftrack/os/memory.hpp"
+#include "perftrack/os/process.hpp"
+#include "perftrack/record/lock.hpp"
+#include "perftrack/record/shard.hpp"
+#include "perftrack/record/storage.hpp"
+
+namespace perftrack::record {
+namespace {
+
+// Where threads point until they have a shard. Every look-up in it misses.
+constinit Shard no_shard{};
+
+struct ThreadState {
+  std::array<Shard*, 4> shards;  // Its own, then the spares for nested entries.
+  unsigned depth;
+  bool muted;
+};
+
+constinit thread_local ThreadState state __attribute__((tls_model("initial-exec"))){};
+
+// Under Lock.
+constinit Shard* all_shards = nullptr;
+constinit Shard* free_shards = nullptr;
+constinit bool has_exit_key = false;
+constinit pthread_key_t exit_key{};
+
+// A later destructor that records takes a shard again, and the C library then calls this again.
+void ReleaseShards(void*) {
+  const Lock lock;
+  const os::Unsanitized unsanitized;
+  perftrack_current = &no_shard.thread;
+  for (Shard* shard : std::exchange(state.shards, {})) {
+    if (shard == nullptr) continue;
+    shard->timers.Abandon();
+    shard->next_free = std::exchange(free_shards, shard);
+  }
+}
+
+Shard* TakeShard() {
+  const Lock lock;
+  if (!has_exit_key) has_exit_key = pthread_key_create(&exit_key, ReleaseShards) == 0;
+  if (free_shards != nullptr) return std::exchange(free_shards, free_shards->next_free);
+  auto* shard = static_cast<Shard*>(os::MapZeros(sizeof(Shard), os::Use::kSparse));
+  if (shard == nullptr) return nullptr;
+  shard->random = os::RandomWord();
+  shard->next = std::exchange(all_shards, shard);
+  return shard;
+}
+
+}  // namespace
+
+Entry::Entry() : depth_(state.depth) {
+  state.depth = depth_ + 1;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  if (state.muted) return;
+  if (depth_ < state.shards.size()) {
+    shard_ = state.shards[depth_];
+    if (PERFTRACK_LIKELY_(shard_ != nullptr)) return;
+    shard_ = state.shards[depth_] = TakeShard();
+  }
+  if (shard_ == nullptr) {
+    storage::Flag(store::kEventsDropped);
+    return;
+  }
+  if (depth_ == 0) perftrack_current = &shard_->thread;
+  // This may call malloc, so it comes last. An outer entry has called it, or will.
+  if (depth_ == 0 && has_exit_key) pthread_setspecific(exit_key, shard_);
+}
+
+Entry::~Entry() {
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  state.depth = depth_;
+}
+
+Muted::Muted() : thread_(std::exchange(perftrack_current, &no_shard.thread)) { state.muted = true; }
+
+Muted::~Muted() {
+  state.muted = false;
+  perftrack_current = thread_;
+}
+
+void RestartVmCountdowns() {
+  const Lock lock;
+  for (Shard* shard = all_shards; shard != nullptr; shard = shard->next) {
+    store::Store(shard->thread.vm_countdown, 0);
+  }
+}
+
+void ForgetShards() {
+  all_shards = free_shards = nullptr;
+  state.shards = {};
+  perftrack_current = &no_shard.thread;
+}
+
+}  // namespace perftrack::record
+
+constinit thread_local perftrack_thread* perftrack_current = &perftrack::record::no_shard.thread;
+
+perftrack_thread* perftrack_load_thread() noexcept { return perftrack_current; }

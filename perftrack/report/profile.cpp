@@ -1,0 +1,121 @@
+// The layout of Nemerle's profiling macros, and a table like it for sampled scopes.
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "perftrack/report/sections.hpp"
+#include "perftrack/text/units.hpp"
+
+namespace perftrack {
+namespace report {
+namespace {
+
+using Rows = std::vector<const Record*>;
+
+template <class Time>
+Rows ByFallingTime(const Snapshot& snapshot, Kind kind, Time time) {
+  Rows rows = Pick(snapshot, [kind](const Record& record) { return record.kind == kind; });
+  std::stable_sort(rows.begin(), rows.end(), [&](const Record* a, const Record* b) {
+    return std::tuple(time(*b), a->key) < std::tuple(time(*a), b->key);
+  });
+  return rows;
+}
+
+// The cells of each row, and the width of each column.
+template <std::size_t kColumns>
+struct Grid {
+  std::array<std::size_t, kColumns> widths;
+  std::vector<std::array<std::string, kColumns>> rows{};
+
+  void Add(std::array<std::string, kColumns> cells) {
+    for (std::size_t i = 0; i < kColumns; ++i) widths[i] = std::max(widths[i], cells[i].size());
+    rows.push_back(std::move(cells));
+  }
+};
+
+long double Per(long double total, std::uint64_t calls) { return calls == 0 ? 0 : total / calls; }
+
+std::uint64_t OuterCalls(const Record& scope) {
+  return scope.count - std::min(scope.count, scope.measures->recursive);
+}
+
+void WriteTimers(const Snapshot& snapshot, text::Output& out, double divisor) {
+  // Ticks of different clocks do not add up, so those totals are given in the fastest one's.
+  const Origin& origin = snapshot.origin();
+  const auto cycles = [&](const Record& timer) {
+    const bool one_clock = origin.slowest_clock == origin.fastest_clock;
+    return one_clock ? static_cast<long double>(timer.measures->cycles)
+                     : static_cast<long double>(timer.measures->values.sum()) *
+                           origin.fastest_clock / 1e9L;
+  };
+  const Rows timers = ByFallingTime(snapshot, Kind::kTimer, cycles);
+  if (timers.empty()) return;
+
+  Grid<5> grid{{8, 8, 7, 9, 8}};
+  for (const Record* timer : timers) {
+    const long double total = cycles(*timer) / divisor;
+    grid.Add({fmt::format("{:.0f}", total), fmt::to_string(timer->count),
+              fmt::to_string(timer->measures->recursive),
+              fmt::format("{:.2f}", Per(total, timer->count)),
+              fmt::format("{:.2f}", Per(total, OuterCalls(*timer)))});
+  }
+  const auto write = [&](std::string_view share, const auto& cells, std::string_view name) {
+    const auto& width = grid.widths;
+    out.Print("{:>8} {:>{}} {:>{}}-{:<{}} {:>{}}({:<{}}) {}\n", share, cells[0], width[0], cells[1],
+              width[1], cells[2], width[2], cells[3], width[3], cells[4], width[4], name);
+  };
+  write("%total", std::array{"cycles", "calls", "recurs.", "cyc/call", "w/o rec"}, "function name");
+  const RowNames names(timers);
+  for (std::size_t i = 0; i < timers.size(); ++i) {
+    const double share = text::Percent(static_cast<double>(cycles(*timers[i])),
+                                       static_cast<double>(cycles(*timers[0])));
+    write(fmt::format("{:.2f}%", share), grid.rows[i], names(*timers[i]));
+  }
+}
+
+void WriteSampled(const Rows& scopes, text::Output& out) {
+  Grid<6> grid{{8, 8, 8, 8, 8, 9}};
+  grid.Add({"estimate", "margin", "calls", "recurs.", "timed", "time/call"});
+  for (const Record* scope : scopes) {
+    const Measures& measures = *scope->measures;
+    const auto estimate = static_cast<double>(measures.estimate_ns);
+    grid.Add({"~" + text::Duration(estimate), Margin(measures.estimate_ns, measures.variance),
+              fmt::to_string(scope->count), fmt::to_string(measures.recursive),
+              fmt::to_string(measures.values.count()),
+              "~" + text::Duration(static_cast<double>(Per(estimate, OuterCalls(*scope))))});
+  }
+  const RowNames names(scopes);
+  for (std::size_t row = 0; row < grid.rows.size(); ++row) {
+    for (std::size_t i = 0; i < grid.widths.size(); ++i) {
+      out.Print("{:>{}} ", grid.rows[row][i], grid.widths[i]);
+    }
+    out.Print("{}\n", row == 0 ? "sampled scope" : names(*scopes[row - 1]));
+  }
+}
+
+}  // namespace
+
+void WriteProfile(const Snapshot& snapshot, text::Output& out, const ProfileOptions& options) {
+  if (!(options.divisor > 0) || std::isinf(options.divisor)) {
+    throw Error(fmt::format("the divisor is {}, but must be above 0", options.divisor));
+  }
+  WriteTimers(snapshot, out, options.divisor);
+  const Rows sampled = ByFallingTime(
+      snapshot, Kind::kSampled, [](const Record& scope) { return scope.measures->estimate_ns; });
+  if (sampled.empty()) return;
+  if (std::any_of(snapshot.begin(), snapshot.end(),
+                  [](const Record& record) { return record.kind == Kind::kTimer; })) {
+    out.Write('\n');
+  }
+  WriteSampled(sampled, out);
+}
+
+}  // namespace report
+
+void DumpProfile(const Snapshot& snapshot, std::ostream& out, const ProfileOptions& options) {
+  report::Dump(snapshot, out, [&](const Snapshot& summed, text::Output& text) {
+    report::WriteProfile(summed, text, options);
+  });
+}
+
+}  // namespace perftrack

@@ -1,0 +1,30 @@
+#include "perftrack/report/sections.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "perftrack/text/units.hpp"
+
+namespace perftrack::report {
+
+void WriteNotices(const Snapshot& snapshot, text::Output& out) {
+  for (const std::string& notice : snapshot.Notices())
+    out.Print("Note: {}\n", text::Escape(notice));
+}
+
+RowNames::RowNames(const std::vector<const Record*>& rows)
+    : several_(std::any_of(rows.begin(), rows.end(), [&](const Record* row) {
+        return row->category != rows.front()->category;
+      })) {}
+
+std::string RowNames::operator()(const Record& row) const {
+  return several_ ? text::Escape(row.category) + ": " + text::Escape(row.key)
+                  : text::Escape(row.key);
+}
+
+std::string Margin(Int128 nanoseconds, Int128 variance) {
+  return fmt::format("+-{:.1f}%", text::Percent(1.96 * std::sqrt(static_cast<double>(variance)),
+                                                static_cast<double>(nanoseconds)));
+}
+
+}  // namespace perftrack::report

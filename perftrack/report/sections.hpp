@@ -1,0 +1,57 @@
+// The text reports, as sections that DumpStats can also print one after another.
+#ifndef PERFTRACK_REPORT_SECTIONS_HPP_
+#define PERFTRACK_REPORT_SECTIONS_HPP_
+
+#include <perftrack/dump.hpp>
+#include <string>
+#include <vector>
+
+#include "perftrack/text/output.hpp"
+
+namespace perftrack::report {
+
+// Each takes a snapshot that is already summed over modules.
+void WriteProfile(const Snapshot& snapshot, text::Output& out, const ProfileOptions& options);
+void WriteDistributions(const Snapshot& snapshot, text::Output& out, bool with_events);
+void WriteVmProfile(const Snapshot& snapshot, text::Output& out, const VmTables& tables);
+void WriteNotices(const Snapshot& snapshot, text::Output& out);
+
+// Prints one section, and then the notices.
+template <class WriteSection>
+void Dump(const Snapshot& snapshot, std::ostream& stream, WriteSection write) {
+  text::Output out(stream);
+  const Snapshot summed = snapshot.SumModules();
+  write(summed, out);
+  WriteNotices(summed, out);
+  out.Finish();
+}
+
+// The records for which `keep` holds, in the order of Snapshot::categories.
+template <class Keep>
+std::vector<const Record*> Pick(const Snapshot& snapshot, Keep keep) {
+  std::vector<const Record*> picked;
+  for (const std::string_view category : snapshot.categories()) {
+    for (const Record& record : snapshot.records(category)) {
+      if (keep(record)) picked.push_back(&record);
+    }
+  }
+  return picked;
+}
+
+// Names rows for a layout that has no column for the category: by key, with "category: " before it
+// if the rows are of several.
+class RowNames {
+ public:
+  explicit RowNames(const std::vector<const Record*>& rows);
+  std::string operator()(const Record& row) const;
+
+ private:
+  bool several_ = false;
+};
+
+// "+-2.0%": the 95% margin of a sampled estimate.
+std::string Margin(Int128 nanoseconds, Int128 variance);
+
+}  // namespace perftrack::report
+
+#endif  // PERFTRACK_REPORT_SECTIONS_HPP_

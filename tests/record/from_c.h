@@ -1,0 +1,16 @@
+// What c_test.cpp asks a C unit to do.
+#ifndef TESTS_RECORD_FROM_C_H_
+#define TESTS_RECORD_FROM_C_H_
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void NoteFromC(const char* key);
+void JumpOverTimers(int jumps, void (*inside)(void));
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // TESTS_RECORD_FROM_C_H_
