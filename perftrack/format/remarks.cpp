@@ -1,5 +1,6 @@
 #include "perftrack/format/remarks.hpp"
 
+#include "perftrack/text/costs_line.hpp"
 #include "perftrack/text/escape.hpp"
 
 namespace perftrack::format {
@@ -22,6 +23,7 @@ Remarks RemarksOn(const Snapshot& snapshot) {
   for (const std::string& notice : snapshot.Notices()) {
     remarks.notices.push_back(text::Escape(notice));
   }
+  if (!snapshot.origin().prices.empty()) remarks.costs.push_back(text::CostsLine(snapshot));
   return remarks;
 }
 

@@ -9,6 +9,10 @@
 // Each output format: its name, and the OutputFormat that its file in format/ defines.
 #define PERFTRACK_OUTPUT_FORMATS(FORMAT) \
   FORMAT("table", kTable)                \
+  FORMAT("stats", kStats)                \
+  FORMAT("profile", kProfile)            \
+  FORMAT("histogram", kHistogram)        \
+  FORMAT("vm", kVm)                      \
   FORMAT("json", kJson)                  \
   FORMAT("csv", kCsv)                    \
   FORMAT("markdown", kMarkdown)          \

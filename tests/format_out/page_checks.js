@@ -59,6 +59,7 @@ function checkReport() {
   expect(texts("h2")[0], "Where the time goes");
   expect(texts("#overview td:first-child"), ["GC", "Hot", "Phase", "Binding", "Heap"]);
   expect(texts("#overview td:nth-child(5)"), ["~480 µs", "~50.0 µs ± 1.96 µs", "10.0 µs", "", ""]);
+  expect(all(".costs").length, 1);
   checkFlameGraph();
 
   search("MA");

@@ -34,7 +34,7 @@ bool SumsModules(const std::string& format) {
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(UnknownFormatsListTheKnown) {
-  CHECK_HAS(ErrorOf([] { Report({}, {.format = "xml"}); }), "'xml'; choose from table,");
+  CHECK_HAS(ErrorOf([] { Report({}, {.format = "xml"}); }), "'xml'; choose from table, stats,");
   BOOST_TEST(ErrorOf([] { DiffReport({}, {}, {.format = "pprof"}); }) ==
              "unknown diff format 'pprof'; choose from table, json, csv, markdown, html");
 }
@@ -129,6 +129,29 @@ BOOST_AUTO_TEST_CASE(TopKeepsTotalsExact) {
              "app (other) 3\napp main 1\nlib.so (other) 1\n");
   BOOST_TEST(Report(Small(), {.format = "folded", .top = 1, .call_tree = true}) ==
              "main 4000\nmain;(other) 4000\nmain;(other);(other) 2000\n");
+
+  const std::string stats = Report(Small(), {.format = "stats", .top = 1});
+  CHECK_HAS(stats, "Total GC = 12");
+  BOOST_TEST(!Contains(stats, "major"));
+  const std::string profile = Report(Small(), {.format = "profile", .top = 1});
+  CHECK_HAS(profile, "main");
+  BOOST_TEST((!Contains(profile, "parse") && !Contains(profile, " (other)\n")));
+}
+
+BOOST_AUTO_TEST_CASE(TheCoreReportsGetTheirOptions) {
+  const Snapshot snapshot =
+      Merge(Small(), Snapshot{{"vm.lines", "a.c:1", 9}, {"vm.functions", "f", 9}});
+  std::ostringstream expected;
+  DumpStats(snapshot, expected);
+  DumpProfile(snapshot, expected, {.divisor = 10});
+  DumpDistributions(snapshot, expected);
+  DumpVmProfile(snapshot, expected, {.lines = false});
+  std::string found;
+  for (const char* format : {"stats", "profile", "histogram", "vm"}) {
+    found +=
+        Report(snapshot, {.format = format, .profile = {.divisor = 10}, .vm = {.lines = false}});
+  }
+  BOOST_TEST(found == expected.str());
 }
 
 BOOST_AUTO_TEST_CASE(JsonDiff) {
