@@ -22,6 +22,9 @@ constexpr std::string_view kSummaryHeading = "---- Performance Summary ----";
 constexpr std::string_view kCategoryLabel = "Category : ";
 constexpr std::string_view kLastLabel = "Total Known Times: ";
 
+constexpr std::array kOtherHeadings{"---- Timers ----", "---- Distributions ----",
+                                    "---- VM Profile ----"};
+
 // What the summary calls three of the categories.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kWordings{
     {{"Exception (Exceptions)", "Exceptions"}, {"field", "Fields"}, {"calls", "Methods"}}};
@@ -71,7 +74,7 @@ struct Dump {
 
 class StatsReader {
  public:
-  explicit StatsReader(tools::Sum& sum) : sum_(sum) {}
+  explicit StatsReader(Reading& reading) : sum_(reading.sum), warnings_(reading.warnings) {}
 
   void Read(std::string_view whole_line, std::uint64_t number) {
     const std::string_view line = text::TrimEnd(whole_line);
@@ -89,6 +92,10 @@ class StatsReader {
       ReadTotal(line);
     } else if (part_ == Part::kOutside && line.starts_with(kLastLabel)) {
       throw Error("this is the end of a dump whose start is missing");
+    } else if (warnings_.empty() &&
+               std::count(kOtherHeadings.begin(), kOtherHeadings.end(), line) != 0) {
+      warnings_.push_back(fmt::format(
+          "line {}: timers, distributions, VM profiles and notes after them are skipped", number));
     }
   }
 
@@ -211,6 +218,7 @@ class StatsReader {
   }
 
   tools::Sum& sum_;
+  std::vector<std::string>& warnings_;
   Dump dump_;
   Part part_ = Part::kOutside;
   bool blank_ = false;
@@ -219,7 +227,7 @@ class StatsReader {
 }  // namespace
 
 bool ImportStats(Reading& reading) {
-  StatsReader reader(reading.sum);
+  StatsReader reader(reading);
   return reader.Finish(ForEachLine(reading.file, std::bind_front(&StatsReader::Read, &reader)));
 }
 

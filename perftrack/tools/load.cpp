@@ -12,6 +12,7 @@
 
 #include "perftrack/format/json_parser.hpp"
 #include "perftrack/format/readers.hpp"
+#include "perftrack/store/live_file.hpp"
 #include "perftrack/tools/load_inputs.hpp"
 
 namespace perftrack {
@@ -37,7 +38,7 @@ bool ReadOwnFile(Reading& reading) {
   std::string& start = reading.json.text();
   start.clear();
   reading.file.Append(start, 4096);
-  format::ReadSnapshot(reading);
+  detail::IsLiveFile(start) ? format::ReadLive(reading) : format::ReadSnapshot(reading);
   return true;
 }
 

@@ -68,6 +68,11 @@ CostModel Sum::CostsFor(const Snapshot& events, const std::string& host) const {
     if (const auto found = measured_.find({host, std::string(category)});
         found != measured_.end()) {
       costs.Set(category, Femtoseconds(found->second), CostSource::kSameHost, host);
+      continue;
+    }
+    const CostModel here = CostModel::Measured();
+    if (const Price* price = PriceOf(here.prices(), category)) {
+      costs.Set(category, Femtoseconds(price->lowest_fs), CostSource::kReader, price->host);
     }
   }
   return costs;
