@@ -1,0 +1,18 @@
+// Calls the live reader on memory from the heap, where a read out of bounds is seen; in the last
+// page of a mapping it would not be.
+#include <sstream>
+#include <vector>
+
+#include "perftrack/store/live_file.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::vector<char> aligned(data, data + size);
+  const std::string_view bytes(aligned.data(), aligned.size());
+  try {
+    std::ostringstream out;
+    if (perftrack::detail::IsLiveFile(bytes)) Save(perftrack::detail::ReadLiveFile(bytes), out);
+  } catch (const perftrack::Error&) {
+    return 0;
+  }
+  return 0;
+}
