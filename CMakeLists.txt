@@ -26,7 +26,8 @@ set(CMAKE_C_EXTENSIONS OFF)
 if(PERFTRACK_STRICT)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror)
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    add_compile_options(-Wno-restrict)  # g++ 12 reports it for correct uses of std::string.
+    # g++ 12 reports these for correct uses of std::string and fmt.
+    add_compile_options(-Wno-restrict -Wno-stringop-overflow)
   endif()
 endif()
 

@@ -101,8 +101,9 @@ class Category {
   requires std::is_convertible_v<const Name&, CategoryName>
   constexpr Category(const Name& source) noexcept {
     const CategoryName name = source;
-    const bool lasts = std::is_constant_evaluated() || std::is_same_v<Name, Categories>;
-    data_ = lasts ? name.data() : detail::KeepName(name.data(), name.size());
+    data_ = std::is_constant_evaluated() || std::is_same_v<Name, Categories>
+                ? name.data()
+                : detail::KeepName(name.data(), name.size());
     size_ = data_ != nullptr ? name.size() : 0;
   }
 

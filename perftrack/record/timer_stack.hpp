@@ -12,7 +12,7 @@ namespace perftrack::record {
 
 struct Frame {
   std::uint64_t serial;  // Another thread that ends the scope sets it to 0.
-  std::uintptr_t scope;  // The scope's address if it is on the stack; else UINTPTR_MAX.
+  std::uintptr_t scope;  // The scope's address, with the top bit set if it is not on the stack.
   void** active;         // What to clear when it ends, if it is its key's outermost.
   store::Node* node;
   std::uint64_t inner_ns;  // Spent in timers inside it.

@@ -91,17 +91,23 @@ Node* NodeOf(const Entry& entry, const Timer& timer, const Node* parent) {
   return true;
 }
 
-// A scope is over if another thread has ended it, or if its place on the stack has been given up.
-bool IsOver(const Frame& frame, std::uintptr_t stack_pointer) {
-  return frame.scope < stack_pointer || Load(frame.serial) == 0;
+// The value of Frame::scope.
+std::uintptr_t PlaceOf(const perftrack_timer& scope, std::uintptr_t stack_pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(&scope);
+  return address >= stack_pointer ? address : address | std::uintptr_t{1} << 63;
+}
+
+// A scope is over if another thread has ended it, or if a longjmp has left it: then the stack has
+// shrunk past it, or a new scope has its place.
+bool IsOver(const Frame& frame, std::uintptr_t new_place, std::uintptr_t stack_pointer) {
+  return frame.scope < stack_pointer || frame.scope == new_place || Load(frame.serial) == 0;
 }
 
 [[gnu::noinline]] void DropFinished(TimerStack& stack, const Timer& timer, std::uintptr_t scope,
                                     std::uintptr_t stack_pointer) {
-  // A new scope in the place of an open one shows that a longjmp has left that one.
   const auto* outer = static_cast<const Frame*>(*timer.active);
   if (outer != nullptr && outer->scope == scope) stack.AbandonAbove(outer - 1);
-  while (IsOver(*stack.top, stack_pointer) || stack.top->scope == scope) {
+  while (IsOver(*stack.top, scope, stack_pointer)) {
     stack.AbandonAbove(stack.top - 1);
   }
   // One that another thread has ended may lie beneath open ones. Its key is no longer active.
@@ -124,14 +130,13 @@ PERFTRACK_ALWAYS_INLINE_ void AddSelf(Node& node, std::int64_t ns, std::uint64_t
 }
 
 PERFTRACK_ALWAYS_INLINE_ void Push(TimerStack& stack, perftrack_timer& scope, Timer& timer,
-                                   Node* node, void** active, std::uintptr_t stack_pointer) {
+                                   Node* node, void** active, std::uintptr_t place) {
   Frame* const frame = ++stack.top;
-  const auto address = reinterpret_cast<std::uintptr_t>(&scope);
   scope.target = &timer;
   scope.frame = frame;
   scope.epoch = stack.epoch;
   Store(frame->serial, scope.serial = ++stack.serial);
-  frame->scope = address >= stack_pointer ? address : UINTPTR_MAX;
+  frame->scope = place;
   frame->active = active;
   frame->node = node;
   Store(frame->inner_ns, 0);
@@ -148,11 +153,11 @@ PERFTRACK_ALWAYS_INLINE_ void Push(TimerStack& stack, perftrack_timer& scope, Ti
     return;
   }
   const Busy busy(stack);
-  const auto address = reinterpret_cast<std::uintptr_t>(&scope);
+  const std::uintptr_t place = PlaceOf(scope, stack_pointer);
   auto* outer = static_cast<Frame*>(*timer.active);
-  if (IsOver(*stack.top, stack_pointer) ||
-      (outer != nullptr && (outer->scope == address || Load(outer->serial) == 0))) {
-    DropFinished(stack, timer, address, stack_pointer);
+  if (IsOver(*stack.top, place, stack_pointer) ||
+      (outer != nullptr && (outer->scope == place || Load(outer->serial) == 0))) {
+    DropFinished(stack, timer, place, stack_pointer);
     outer = static_cast<Frame*>(*timer.active);
   }
 
@@ -165,7 +170,7 @@ PERFTRACK_ALWAYS_INLINE_ void Push(TimerStack& stack, perftrack_timer& scope, Ti
   if (node == nullptr) return;
   PERFTRACK_ADD_(node->calls.count, 1);
   if (node == parent || stack.top == stack.limit) return;
-  Push(stack, scope, timer, node, outer != nullptr ? nullptr : timer.active, stack_pointer);
+  Push(stack, scope, timer, node, outer != nullptr ? nullptr : timer.active, place);
   // A recursive call has self time, but adds nothing to its key's total.
   if (outer != nullptr) scope.serial = ~scope.serial;
   scope.start = stack.clock.Read();
@@ -239,10 +244,12 @@ using namespace perftrack::record;
 // These two take the usual cases with no call, and so save no registers.
 void perftrack_begin_timer(perftrack_timer* scope, void* target) noexcept {
   const auto stack_pointer = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  const std::uintptr_t place = PlaceOf(*scope, stack_pointer);
   Timer& timer = *static_cast<Timer*>(target);
   TimerStack& stack = OwnStack();
   if (PERFTRACK_UNLIKELY_(stack.epoch != timing_epoch.load(std::memory_order_relaxed)) ||
-      PERFTRACK_UNLIKELY_(stack.busy) || PERFTRACK_UNLIKELY_(IsOver(*stack.top, stack_pointer))) {
+      PERFTRACK_UNLIKELY_(stack.busy) ||
+      PERFTRACK_UNLIKELY_(IsOver(*stack.top, place, stack_pointer))) {
     return BeginAnyhow(*scope, timer, stack_pointer);
   }
   Frame* const top = stack.top;
@@ -257,9 +264,9 @@ void perftrack_begin_timer(perftrack_timer* scope, void* target) noexcept {
     const Busy busy(stack);
     PERFTRACK_ADD_(timer.values.calls.count, 1);
     PERFTRACK_ADD_(node->calls.count, 1);
-    Push(stack, *scope, timer, node, timer.active, stack_pointer);
+    Push(stack, *scope, timer, node, timer.active, place);
     scope->start = perftrack_read_ticks();
-  } else if (*timer.active == top && top->scope != reinterpret_cast<std::uintptr_t>(scope)) {
+  } else if (*timer.active == top) {
     scope->target = nullptr;
     PERFTRACK_ADD_(timer.recursive.count, 1);
     PERFTRACK_ADD_(top->node->calls.count, 1);

@@ -33,7 +33,9 @@ struct Grid {
   }
 };
 
-long double Per(long double total, std::uint64_t calls) { return calls == 0 ? 0 : total / calls; }
+double Per(double total, std::uint64_t calls) {
+  return calls == 0 ? 0 : total / static_cast<double>(calls);
+}
 
 std::uint64_t OuterCalls(const Record& scope) {
   return scope.count - std::min(scope.count, scope.measures->recursive);
@@ -44,16 +46,16 @@ void WriteTimers(const Snapshot& snapshot, text::Output& out, double divisor) {
   const Origin& origin = snapshot.origin();
   const auto cycles = [&](const Record& timer) {
     const bool one_clock = origin.slowest_clock == origin.fastest_clock;
-    return one_clock ? static_cast<long double>(timer.measures->cycles)
-                     : static_cast<long double>(timer.measures->values.sum()) *
-                           origin.fastest_clock / 1e9L;
+    return one_clock
+               ? static_cast<double>(timer.measures->cycles)
+               : static_cast<double>(timer.measures->values.sum()) * origin.fastest_clock / 1e9;
   };
   const Rows timers = ByFallingTime(snapshot, Kind::kTimer, cycles);
   if (timers.empty()) return;
 
   Grid<5> grid{{8, 8, 7, 9, 8}};
   for (const Record* timer : timers) {
-    const long double total = cycles(*timer) / divisor;
+    const double total = cycles(*timer) / divisor;
     grid.Add({fmt::format("{:.0f}", total), fmt::to_string(timer->count),
               fmt::to_string(timer->measures->recursive),
               fmt::format("{:.2f}", Per(total, timer->count)),
@@ -67,8 +69,7 @@ void WriteTimers(const Snapshot& snapshot, text::Output& out, double divisor) {
   write("%total", std::array{"cycles", "calls", "recurs.", "cyc/call", "w/o rec"}, "function name");
   const RowNames names(timers);
   for (std::size_t i = 0; i < timers.size(); ++i) {
-    const double share = text::Percent(static_cast<double>(cycles(*timers[i])),
-                                       static_cast<double>(cycles(*timers[0])));
+    const double share = text::Percent(cycles(*timers[i]), cycles(*timers[0]));
     write(fmt::format("{:.2f}%", share), grid.rows[i], names(*timers[i]));
   }
 }
@@ -82,7 +83,7 @@ void WriteSampled(const Rows& scopes, text::Output& out) {
     grid.Add({"~" + text::Duration(estimate), Margin(measures.estimate_ns, measures.variance),
               fmt::to_string(scope->count), fmt::to_string(measures.recursive),
               fmt::to_string(measures.values.count()),
-              "~" + text::Duration(static_cast<double>(Per(estimate, OuterCalls(*scope))))});
+              "~" + text::Duration(Per(estimate, OuterCalls(*scope)))});
   }
   const RowNames names(scopes);
   for (std::size_t row = 0; row < grid.rows.size(); ++row) {

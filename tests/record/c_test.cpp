@@ -32,7 +32,7 @@ BOOST_AUTO_TEST_CASE(TimersRecoverFromAMillionJumps) {
   // Only "a" is ever open twice, at depth 3. Stale frames would make far more calls recursive.
   BOOST_TEST(snapshot.Find("jumps", "a", Kind::kTimer).measures->recursive == 250'000U);
   BOOST_TEST(snapshot.Find("jumps", "b", Kind::kTimer).measures->recursive == 0U);
-  BOOST_TEST(snapshot.call_tree().size() == 12U);
+  BOOST_TEST(snapshot.call_tree().size() == 11U);
   const auto outer = snapshot.Find("jumps", "outer", Kind::kTimer).measures;
   BOOST_TEST(outer->values.count() == 1U);
   BOOST_TEST((outer->values.sum() == 2 && outer->self_ns == 2));

@@ -1,6 +1,7 @@
 #ifndef TESTS_RECORD_FIXTURES_HPP_
 #define TESTS_RECORD_FIXTURES_HPP_
 
+#include <atomic>
 #include <boost/test/unit_test.hpp>
 #include <map>
 #include <perftrack/perftrack.hpp>

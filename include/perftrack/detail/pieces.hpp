@@ -69,8 +69,9 @@ struct Converted {
   template <class Convert>
   PERFTRACK_ALWAYS_INLINE_ constexpr explicit Converted(Convert convert) noexcept {
     // Only a conversion that builds a string is likely to touch errno.
-    const bool guard = !std::is_trivially_copyable_v<Result> && !__builtin_is_constant_evaluated();
-    const int saved = guard ? errno : 0;
+    constexpr bool kGuard = !std::is_trivially_copyable_v<Result>;
+    int saved = 0;
+    if (kGuard && !__builtin_is_constant_evaluated()) saved = errno;
 #ifdef __cpp_exceptions
     try {
       convert(result);
@@ -80,7 +81,7 @@ struct Converted {
 #else
     convert(result);
 #endif
-    if (guard) errno = saved;
+    if (kGuard && !__builtin_is_constant_evaluated()) errno = saved;
   }
 };
 

@@ -56,6 +56,8 @@ PERFTRACK_INLINE_ const char* perftrack_word_at(const char* text, ptrdiff_t at, 
 // `size` is at most PERFTRACK_SHORT_TEXT_.
 PERFTRACK_INLINE_ struct perftrack_words perftrack_load_words(const char* text, size_t size) {
   struct perftrack_words words = {0, 0, 0, 0, 0};
+  // Or g++ would warn, for a small array, of loads that its size rules out.
+  if (!__builtin_constant_p(size)) __asm__("" : "+r"(text));
   if (PERFTRACK_LIKELY_(size >= 4)) {
     const char* base = perftrack_long_or_zeros(text, size);
     const ptrdiff_t last = PERFTRACK_CAST_(ptrdiff_t, size) - 8;

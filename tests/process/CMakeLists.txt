@@ -1,0 +1,23 @@
+if(NOT PERFTRACK_BUILD_TOOLS)
+  return()
+endif()
+
+function(add_program name)
+  add_executable(${name} programs/${name}.cpp)
+  target_link_libraries(${name} PRIVATE perftrack::perftrack Threads::Threads ${ARGN})
+endfunction()
+
+add_library(hidden_library SHARED programs/hidden_library.cpp)
+add_library(test_plugin MODULE programs/plugin.cpp)
+set_target_properties(hidden_library PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(hidden_library PRIVATE perftrack::perftrack)
+target_link_libraries(test_plugin PRIVATE perftrack::perftrack)
+
+add_program(lifetime hidden_library)
+add_program(scenarios)
+# It does not link perftrack, so the plug-in is what loads the library.
+add_executable(plugin_host programs/plugin_host.cpp)
+target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
+
+perftrack_add_test(process perftrack::tools)
+add_dependencies(process_test lifetime scenarios plugin_host test_plugin)

@@ -1,0 +1,1 @@
+perftrack_add_test(report)

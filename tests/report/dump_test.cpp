@@ -1,0 +1,201 @@
+#include <boost/test/unit_test.hpp>
+#include <locale>
+#include <perftrack/dump.hpp>
+#include <sstream>
+
+#include "tests/support/shell.hpp"
+
+namespace perftrack::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Reports must not heed a stream's locale or flags.
+struct Stream : std::ostringstream {
+  struct German : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\3"; }
+  };
+  Stream() {
+    imbue(std::locale(getloc(), new German));
+    *this << std::hex;
+  }
+};
+
+template <class... Options>
+std::string Stats(const Snapshot& snapshot, const Options&... options) {
+  Stream out;
+  DumpStats(snapshot, out, options...);
+  return out.str();
+}
+
+Record With(Record record, const Measures& measures) {
+  record.measures = std::make_shared<Measures>(measures);
+  return record;
+}
+
+Distribution Of(std::initializer_list<std::int64_t> values) {
+  Distribution distribution;
+  for (const std::int64_t value : values) distribution.Add(value);
+  return distribution;
+}
+
+const Snapshot& Timers() {
+  static const Snapshot timers{
+      With({"Functions", "A.Foo", 3, Kind::kTimer}, {.cycles = 806}),
+      With({"Functions", "A.Fib", 13069851, Kind::kTimer}, {.recursive = 13069848, .cycles = 316}),
+      With({"Functions", "A.Qux", 1, Kind::kTimer}, {.cycles = 1959})};
+  return timers;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_CASE(NothingRecordedPrintsNothing) {
+  Stream out;
+  DumpStats({}, out, CostModel::Dlr());
+  DumpProfile(Snapshot(), out);
+  DumpDistributions({}, out);
+  DumpVmProfile(Snapshot(), out);
+  BOOST_TEST(out.str().empty());
+}
+
+// The original printed 0.0051442355, 3.6160186E-06, 7.6096968E-05 and 0.0052239484866 for this run.
+BOOST_AUTO_TEST_CASE(StatsGiveTheDlrsFigures) {
+  const Snapshot run{{"Count", "Ruby: hit", 1},
+                     {"Binding", "b", 2},
+                     {"Binding", "a", 1},
+                     {"Methods", "m", 1000},
+                     {"Fields", "Slot", 2},
+                     {"Exceptions", "System.ArgumentException", 3},
+                     {"Temporary", "7", 2},
+                     {"Temporary", "System.Collections.Generic.List`1[System.Int32]", 1}};
+  BOOST_TEST(Stats(run, CostModel::Dlr()) == R"(
+---- Performance Details ----
+
+Category : Temporary
+System.Collections.Generic.List`1[System.Int32] 1
+7 2
+
+Category : Exceptions
+System.ArgumentException 3
+
+Category : Fields
+Slot 2
+
+Category : Methods
+m 1000
+
+Category : Binding
+a 1
+b 2
+
+Category : Count
+Ruby: hit 1
+
+
+---- Performance Summary ----
+
+Total Temporary = 3
+Total Exception (Exceptions) = 3 (throwtime = ~7.6097e-05 secs)
+Total field = 2 (time = ~3.61602e-06 secs)
+Total calls = 1000 (calltime = ~0.00514424 secs)
+Total Binding = 3
+Total Count = 1
+
+Total Known Times: 0.00522395
+Costs: Exceptions 25.4us, Fields 1.81us, Methods 5.14us per event, from the DLR (.NET on a 1.8 GHz Opteron).
+)");
+}
+
+BOOST_AUTO_TEST_CASE(StatsEscapeKeysSumModulesAndBreakTiesByKey) {
+  const Snapshot snapshot{{"GC", "z", 300},
+                          {"GC", "b\x1b\n", 2},
+                          {"GC", "a", 1, Kind::kEvent, "x"},
+                          {"GC", "a", 1, Kind::kEvent, "y"},
+                          {"GC", "c", 70000}};
+  const std::string text = Stats(snapshot, CostModel().Set("GC", 40us));
+  BOOST_TEST(Contains(text, "Category : GC\na 2\nb\\x1b\\n 2\nz 300\nc 70000\n\n"));
+  BOOST_TEST(Contains(text, "Total GC = 70304 (time = ~2.81216 secs)\n"));
+  BOOST_TEST(Contains(Stats({{"GC", "a", UINT64_MAX}, {"GC", "b", 1}}), "Note: A count saturated"));
+}
+
+BOOST_AUTO_TEST_CASE(StatsGoOnWithTheOtherReports) {
+  const Snapshot others{{"vm.functions", "f", 5},
+                        With({"s", "k", 100, Kind::kSampled},
+                             {.values = Of({5}), .estimate_ns = 500, .variance = 100})};
+  const std::string text = Stats(Merge(Timers(), others));
+  BOOST_TEST(!Contains(text, "Performance Details"));
+  for (const char* part : {"A.Qux", "Sampled s = 100 (time = ~5e-07 secs +-3.9%)",
+                           "==== s: k: 1 timed of 100 calls", "# functions"}) {
+    BOOST_TEST(Contains(text, part), part);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(Profile) {
+  Stream out;
+  DumpProfile(Timers(), out);
+  BOOST_TEST(out.str() ==
+             "  %total   cycles    calls-recurs.   cyc/call(w/o rec ) function name\n"
+             " 100.00%     1959        1-0          1959.00(1959.00 ) A.Qux\n"
+             "  41.14%      806        3-0           268.67(268.67  ) A.Foo\n"
+             "  16.13%      316 13069851-13069848      0.00(105.33  ) A.Fib\n");
+  DumpProfile(Timers(), out, {.divisor = 10});
+  BOOST_TEST(
+      Contains(out.str(), "  41.14%       81        3-0            26.87(26.87   ) A.Foo\n"));
+  BOOST_CHECK_THROW(DumpProfile(Timers(), out, {.divisor = 0}), Error);
+}
+
+BOOST_AUTO_TEST_CASE(Distributions) {
+  const Snapshot snapshot{
+      {"c", "alloc1", 1},
+      {"c", "alloc2", 3},
+      {"c", "other", 9},
+      With({"c", "pause", 3, Kind::kTimer},
+           {.values = Of({4'700'000'000, 4'700'000'001, 9'000'000'000})}),
+      With({"c", "size", 6, Kind::kValue}, {.values = Of({-5, 0, 0, 0, 220, 221})})};
+  Stream out;
+  DumpDistributions(snapshot, out);
+  BOOST_TEST(out.str() == R"(==== alloc1      :        1 ( 25.00%)
+==== alloc2      :        3 (100.00%)
+==== other       :        9
+==== pause: 3
+ 2.2s..4.7s :  1     (4.70s)                      33.33%
+   off scale: # 2                                100.00%
+  min 4700000000ns  mean 6133333333.67ns  max 9000000000ns  p50 4.73s  p90 9.00s  p99 9.00s  p99.9 9.00s
+====
+==== size: 6
+    negative:  1     (-5)                         16.67%
+           0: ## 3                                66.67%
+  0.0..100  :                                     66.67%
+  100..220  :  1     (220)                        83.33%
+  220..470  :  1     (221)                       100.00%
+  min -5  mean 72.67  max 221  p50 0  p90 221  p99 221  p99.9 221
+====
+)");
+}
+
+BOOST_AUTO_TEST_CASE(VmProfile) {
+  SnapshotBuilder builder;
+  builder.Add(Snapshot{{"vm.functions", "fib", 4'000'000},
+                       {"vm.lines", "fib.c:6", 1'000'000},
+                       {"vm.lines", "fib.c:12", 3'000'000},
+                       {"vm.instructions", "Add", 4'000'000}});
+  builder.Add(Origin{.processes = {{"host", {"tinyvm", "fib", "32"}, 1, 500'000'000}}});
+  Stream out;
+  DumpVmProfile(builder.Build(), out, {.instructions = false});
+  BOOST_TEST(out.str() == R"(# [tinyvm fib 32] 0.500s, 8.000 MIPS
+# functions
+fib         4000000    100.00%    100.00%
+# lines
+fib.c:12:   3000000     75.00%     75.00%
+fib.c:6:    1000000     25.00%    100.00%
+)");
+}
+
+BOOST_AUTO_TEST_CASE(AFailedStreamIsAnError) {
+  std::ostream broken(nullptr);
+  BOOST_CHECK_THROW(DumpStats({{"c", "k", 1}}, broken), Error);
+}
+
+}  // namespace perftrack::test
