@@ -2,7 +2,12 @@
 #ifndef PERFTRACK_TOOLS_HPP_
 #define PERFTRACK_TOOLS_HPP_
 
+#include <perftrack/tools/filter.hpp>
+#include <perftrack/tools/gate.hpp>
 #include <perftrack/tools/load.hpp>
+#include <perftrack/tools/parse.hpp>
 #include <perftrack/tools/report.hpp>
+#include <perftrack/tools/run.hpp>
+#include <perftrack/tools/top.hpp>
 
 #endif  // PERFTRACK_TOOLS_HPP_

@@ -1,0 +1,73 @@
+#include <fmt/format.h>
+
+#include "perftrack/cli/options.hpp"
+
+namespace perftrack::cli {
+namespace {
+
+// As one line of text in roff, with the characters that a shell needs kept as they are.
+std::string Roff(std::string_view text) {
+  std::string line = "\\&";
+  for (const char byte : text) {
+    line += byte == '-'    ? "\\-"
+            : byte == '\'' ? "\\(aq"
+            : byte == '^'  ? "\\(ha"
+            : byte == '~'  ? "\\(ti"
+            : byte == '\\' ? "\\e"
+                           : std::string(1, byte);
+  }
+  return line;
+}
+
+std::string Item(std::string_view term, std::string_view text) {
+  return fmt::format(".TP\n\\fB{}\\fR\n{}\n", Roff(term), Roff(text));
+}
+
+std::string Synopsis(const Command& command) {
+  return fmt::format("\\fBperftrack {}\\fR {}\n", command.name, Roff(command.Usage()));
+}
+
+std::string Section(const Command& command) {
+  std::string section = fmt::format(".SS {}\n{}.PP\n{}\n", command.name, Synopsis(command),
+                                    Roff(command.description));
+  for (const Option& option : command.options)
+    section += Item(option.Synopsis(), option.Explanation());
+  section += ".PP\n.EX\n";
+  for (const std::string& example : command.examples) section += Roff(example) + '\n';
+  return section + ".EE\n";
+}
+
+std::string Page() {
+  std::string page = fmt::format(
+      ".TH PERFTRACK 1 \"\" \"perftrack {}\" \"User Commands\"\n.nh\n.ad l\n"
+      ".SH NAME\nperftrack \\- {}\n.SH SYNOPSIS\n.nf\n",
+      kVersion, kAbout);
+  for (const Command& command : Commands()) page += Synopsis(command);
+  page += fmt::format("\\fBperftrack\\fR {}\n.fi\n.SH COMMANDS\n", Roff("--help | --version"));
+  for (const Command& command : Commands()) page += Section(command);
+  return page + ".SH ENVIRONMENT\n" +
+         Item("PERFTRACK_OUT",
+              "A directory where each recording process keeps its file. run sets it.") +
+         Item("PERFTRACK", "0 turns recording off.") +
+         Item("NO_COLOR", "If it is not empty, reports have no colour.") +
+         Item("TMPDIR", "Where run keeps the records until it has reported them.") +
+         fmt::format(".SH EXIT STATUS\n{}\n", Roff(kExitStatus));
+}
+
+}  // namespace
+
+Command ManualCommand() {
+  const auto destination = std::make_shared<Destination>();
+  return {.name = "manual",
+          .summary = "Write the manual page",
+          .description = "Writes perftrack(1) in roff.",
+          .operands = {},
+          .options = {OutputOption("Write the page to FILE", *destination)},
+          .examples = {"perftrack manual | man -l -"},
+          .run = [destination](const Words&) {
+            destination->Print(Page());
+            return 0;
+          }};
+}
+
+}  // namespace perftrack::cli

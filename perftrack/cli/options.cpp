@@ -1,0 +1,156 @@
+#include "perftrack/cli/options.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <sstream>
+#include <utility>
+
+#include "perftrack/text/scan.hpp"
+
+namespace perftrack::cli {
+namespace {
+
+template <class Number>
+Number ParseNumber(const std::string& word, Number least, Number most, std::string_view expected) {
+  const std::optional<Number> number = text::Parse<Number>(word);
+  if (number && *number >= least && *number <= most) return *number;
+  throw Error(fmt::format("{} is not {}", text::Excerpt(word), expected));
+}
+
+}  // namespace
+
+Options Join(std::initializer_list<Options> groups) {
+  Options all;
+  for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+Option Flag(std::string name, std::string help, bool& target) {
+  return {std::move(name), "", std::move(help), [&target](const std::string&) { target = true; }};
+}
+
+Option Seconds(std::string name, std::string help, std::chrono::milliseconds& target,
+               std::chrono::milliseconds least) {
+  using Real = std::chrono::duration<double>;
+  help += fmt::format(" (default {:g})", Real(target).count());
+  return {std::move(name), "SECONDS", std::move(help),
+          [&target, from = Real(least).count()](const std::string& word) {
+            const Real seconds(
+                ParseNumber(word, from, 1e6, fmt::format("from {:g} to a million", from)));
+            target = std::chrono::round<std::chrono::milliseconds>(seconds);
+          }};
+}
+
+Option OutputOption(std::string help, Destination& target) {
+  const auto set = [&target](const std::string& file) {
+    if (file.empty()) throw Error("the file name is empty");
+    target.file = file;
+    target.Check();
+  };
+  return {"output", "FILE", std::move(help), set, {}, 'o'};
+}
+
+Options InputOptions(LoadOptions& target) {
+  return {
+      {"from", "FORMAT", "Read another tool's files",
+       [&target](const std::string& format) { target.from = format; }, ImportFormats()},
+      Flag("weighted", "With --from lines, a line counts for its last integer", target.weighted)};
+}
+
+Options Selection::Declare() {
+  return {{"category", "NAME", "Keep only this category; repeat it for several",
+           [this](const std::string& name) {
+             categories_.push_back(name);
+             filter_ = Filter(categories_, pattern_);
+           }},
+          {"match", "REGEX", "Keep only keys that match this POSIX extended expression",
+           [this](const std::string& pattern) {
+             pattern_ = pattern;
+             filter_ = Filter(categories_, pattern_);
+           }}};
+}
+
+Options Presentation::Declare(Words formats) {
+  const Options layout{
+      {"format", "FORMAT", "What to write (default table)",
+       [this](const std::string& format) { options_.format = format; }, std::move(formats)},
+      {"top", "N",
+       "Show N rows of each table, or 0 for all (default 20 in table and markdown, else all)",
+       [this](const std::string& word) {
+         options_.top = ParseNumber<std::size_t>(word, 0, SIZE_MAX, "a whole number of 0 or more");
+       }},
+      {"by",
+       "module",
+       "Split keys by the executable or library that recorded them",
+       [this](const std::string&) { options_.modules = Modules::kSplit; },
+       {"module"}},
+      {"costs",
+       "dlr|FILE",
+       "Estimate time with the DLR's costs, or a file from calibrate",
+       [this](const std::string& source) {
+         costs_ = source == "dlr" ? CostModel::Dlr() : LoadCosts(source);
+       },
+       {"dlr"}}};
+  return Join({layout, selection_.Declare()});
+}
+
+Option Presentation::OnlyFor(const std::string& format, Option option) {
+  option.help = fmt::format("With --format {}, {}", format, option.help);
+  option.set = [this, format, name = option.name, set = option.set](const std::string& value) {
+    needs_.emplace_back(name, format);
+    set(value);
+  };
+  return option;
+}
+
+Option Presentation::VmTableOption(const std::string& name, bool VmTables::*table) {
+  const auto choose = [this, table](const std::string&) {
+    if (!std::exchange(vm_table_chosen_, true)) options_.vm = {false, false, false};
+    options_.vm.*table = true;
+  };
+  return OnlyFor("vm", {name, "", "choose the table of " + name, choose});
+}
+
+Options Presentation::DeclareForReport() {
+  const auto set_divisor = [this](const std::string& word) {
+    options_.profile.divisor = ParseNumber(word, 1e-18, 1e18, "a number from 1e-18 to 1e18");
+  };
+  return Join(
+      {Declare(ReportFormats()),
+       {OnlyFor("profile", {"divisor", "N", "divide the times by N", set_divisor}),
+        VmTableOption("functions", &VmTables::functions), VmTableOption("lines", &VmTables::lines),
+        VmTableOption("instructions", &VmTables::instructions),
+        OnlyFor("folded", Flag("call-tree", "write the call tree of the timers in ns",
+                               options_.call_tree))}});
+}
+
+void Presentation::CheckReport(const Destination& destination) const {
+  for (const auto& [option, format] : needs_) {
+    if (format != options_.format)
+      throw Error(fmt::format("--{} needs --format {}", option, format));
+  }
+  std::ostringstream trial;
+  perftrack::WriteReport(Snapshot(), trial, destination.Suit(options_));
+}
+
+Snapshot Presentation::Prepare(const Snapshot& snapshot) const {
+  return WithCosts(selection_.filter().Apply(snapshot), costs_);
+}
+
+void Presentation::SayMisses(std::span<const Snapshot> snapshots) const {
+  for (const std::string& miss : selection_.filter().Misses(snapshots)) Say(miss);
+}
+
+void Presentation::WriteReport(const Snapshot& snapshot, const Destination& destination) const {
+  SayMisses({&snapshot, 1});
+  const Snapshot shown = Prepare(snapshot);
+  const bool wrote = destination.Write(
+      [&](std::ostream& out) { perftrack::WriteReport(shown, out, destination.Suit(options_)); });
+  if (!wrote && !shown.empty()) {
+    Say(fmt::format("the {} format shows none of these records; the table format shows all kinds",
+                    options_.format));
+  }
+}
+
+}  // namespace perftrack::cli

@@ -1,0 +1,10 @@
+add_library(perftrack_exceptions MODULE exceptions.cpp)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+# Run looks for it in perftrack/ beside the tools library, in the build tree as when installed.
+set_target_properties(perftrack_exceptions PROPERTIES
+  OUTPUT_NAME perftrack-exceptions LINK_DEPENDS ${exports} INSTALL_RPATH "$ORIGIN/.."
+  LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:perftrack_tools>/perftrack)
+target_include_directories(perftrack_exceptions PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(perftrack_exceptions PRIVATE PERFTRACK_ENABLED=1)
+target_link_libraries(perftrack_exceptions PRIVATE perftrack ${CMAKE_DL_LIBS})
+target_link_options(perftrack_exceptions PRIVATE LINKER:--version-script=${exports})

@@ -1,0 +1,21 @@
+#include <perftrack/tools/parse.hpp>
+
+#include "perftrack/format/json_parser.hpp"
+#include "perftrack/format/readers.hpp"
+
+namespace perftrack {
+
+Snapshot ParseSnapshot(std::string json) {
+  // The reader takes a document's start from memory and the rest from a file. Here there is no
+  // rest.
+  format::JsonParser parser;
+  parser.text() = std::move(json);
+  os::InputFile rest("/dev/null");
+  const LoadOptions options;
+  tools::Sum sum;
+  format::Reading reading{rest, options, parser, sum};
+  format::ReadSnapshot(reading);
+  return sum.Finish();
+}
+
+}  // namespace perftrack

@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <cstring>
+#include <perftrack/note.hpp>
+#include <perftrack/tools/load.hpp>
+#include <perftrack/tools/run.hpp>
+
+#include "perftrack/os/job.hpp"
+#include "perftrack/text/escape.hpp"
+#include "perftrack/tools/run_exceptions.hpp"
+
+namespace perftrack {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A private folder that goes with this object, unless it is kept.
+class RecordsDirectory : os::Guard {
+ public:
+  explicit RecordsDirectory(const fs::path& parent) {
+    std::string name = fs::absolute(parent.empty() ? "/tmp" : parent) / "perftrack-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+      os::ThrowFileError(fs::path(name).parent_path(), "cannot create a directory", errno);
+    }
+    path_ = name;
+  }
+  ~RecordsDirectory() {
+    std::error_code ignored;
+    if (!kept_) fs::remove_all(path_, ignored);
+  }
+
+  const fs::path& path() const { return path_; }
+  void Keep() { kept_ = true; }
+
+ private:
+  fs::path path_;
+  bool kept_ = false;
+};
+
+class Runner {
+ public:
+  Runner(std::span<const std::string> command, const RunOptions& options)
+      : command_(command.begin(), command.end()), options_(options) {}
+
+  int Run(const std::function<void(const Snapshot&)>& deliver) {
+    environment_.Set("PERFTRACK_OUT", directory_.path());
+    if (options_.exceptions) tools::PreloadCounter(directory_.path(), environment_);
+    const os::JobEnd end = os::RunJob(command_, environment_.entries(), signals_, options_.wait);
+    // From here on, a write to a closed pipe must fail and not kill.
+    const os::SignalHandlers survive(std::array{SIGPIPE}, [](int, siginfo_t*, void*) {});
+    if (end.start_error != 0) {
+      Warn(fmt::format("{}: cannot run: {}", Name(), std::strerror(end.start_error)));
+      return end.start_error == ENOENT ? 127 : 126;
+    }
+    const int status = ShellStatus(end.wait_status);
+    try {
+      deliver(Gather(end.left_running));
+    } catch (const std::exception& error) {
+      directory_.Keep();
+      throw Error(fmt::format("{}; {} ended with status {}, and its records are kept in {}",
+                              error.what(), Name(), status,
+                              text::Escape(directory_.path().native())));
+    }
+    return status;
+  }
+
+ private:
+  std::string Name() const { return text::Escape(command_.front()); }
+
+  void Warn(std::string_view message) const {
+    if (options_.warn) options_.warn(message);
+  }
+
+  int ShellStatus(int wait_status) const {
+    if (!WIFSIGNALED(wait_status)) return WEXITSTATUS(wait_status);
+    // A shell says nothing of these two either.
+    const int signal = WTERMSIG(wait_status);
+    if (signal != SIGINT && signal != SIGPIPE) {
+      Warn(fmt::format("{} was killed by signal {} ({})", Name(), signal, strsignal(signal)));
+    }
+    return 128 + signal;
+  }
+
+  Snapshot Gather(bool left_running) const {
+    Snapshot snapshot = Load(directory_.path(), {.warn = options_.warn});
+    Origin gaps;
+    if (options_.exceptions) {
+      snapshot = tools::SetNotedExceptionsApart(snapshot);
+      gaps.notices = tools::FindUnseenThrows(directory_.path(), os::FindProgram(command_.front()));
+    }
+    if (snapshot.empty() && gaps.notices.empty()) Warn(WhyNothing());
+    if (left_running) {
+      gaps.notices.emplace_back(
+          "Some descendants of the program were still running; their later records are missing.");
+    }
+    if (gaps.notices.empty()) return snapshot;
+
+    // Not every format has a place for notices.
+    for (const std::string& notice : gaps.notices) Warn(text::Escape(notice));
+    SnapshotBuilder noted;
+    noted.Add(snapshot);
+    noted.Add(gaps);
+    return noted.Build();
+  }
+
+  std::string WhyNothing() const {
+    if (const std::string given = environment_.Get("PERFTRACK"); !given.empty() && !IsTracking()) {
+      return fmt::format("nothing was recorded: PERFTRACK={} turns tracking off",
+                         text::Escape(given));
+    }
+    if (options_.exceptions) {
+      return "no throw was seen. Either there was none, or it was in a library with a static C++ "
+             "runtime, or in a descendant that is linked statically or lost LD_PRELOAD";
+    }
+    return fmt::format(
+        "nothing was recorded. {} may be a release build: under NDEBUG the macros leave no code "
+        "unless PERFTRACK_ENABLED=1. Or it reached none of them, or lost PERFTRACK_OUT from its "
+        "environment. If it does not use perftrack, --exceptions can still count its throws",
+        Name());
+  }
+
+  const std::vector<std::string> command_;
+  const RunOptions& options_;
+  const os::SignalQueue signals_{os::kJobSignals};
+  tools::Environment environment_;
+  RecordsDirectory directory_{environment_.Get("TMPDIR")};
+};
+
+}  // namespace
+
+int Run(std::span<const std::string> command, const std::function<void(const Snapshot&)>& deliver,
+        const RunOptions& options) {
+  if (command.empty()) throw Error("there is no program to run");
+  return Runner(command, options).Run(deliver);
+}
+
+}  // namespace perftrack

@@ -1,0 +1,132 @@
+#include "perftrack/tools/run_exceptions.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <link.h>
+#include <sys/stat.h>
+
+#include <cstring>
+#include <set>
+
+#include "perftrack/os/file.hpp"
+#include "perftrack/os/input_file.hpp"
+#include "perftrack/preload/names.hpp"
+#include "perftrack/text/escape.hpp"
+
+namespace perftrack::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path FindCounter() {
+  Dl_info self{};
+  dladdr(reinterpret_cast<const void*>(&FindCounter), &self);
+  const fs::path library = fs::path(self.dli_fname).parent_path() / "perftrack" / preload::kLibrary;
+  std::error_code error;
+  fs::path found = fs::canonical(library, error);
+  if (error) os::ThrowFileError(library, "cannot find", error.value());
+  return found;
+}
+
+template <class T>
+std::optional<T> ReadAt(std::string_view bytes, std::size_t offset) {
+  if (offset > bytes.size() || bytes.size() - offset < sizeof(T)) return std::nullopt;
+  T value;
+  std::memcpy(&value, bytes.data() + offset, sizeof value);
+  return value;
+}
+
+// Why a preloaded library would not see the throws of this executable; empty if it would.
+std::string_view ObstacleInImage(std::string_view bytes) {
+  const auto header = ReadAt<ElfW(Ehdr)>(bytes, 0);
+  if (!header || !bytes.starts_with(ELFMAG)) return "";
+  if (header->e_ident[EI_CLASS] != (sizeof(void*) == 8 ? ELFCLASS64 : ELFCLASS32)) {
+    return "is built for another architecture";
+  }
+  bool has_loader = false;
+  bool has_runtime = false;
+  for (std::size_t i = 0; i < header->e_phnum; ++i) {
+    const auto segment = ReadAt<ElfW(Phdr)>(bytes, header->e_phoff + i * sizeof(ElfW(Phdr)));
+    if (!segment || segment->p_offset > bytes.size()) return "";
+    has_loader = has_loader || segment->p_type == PT_INTERP;
+    if (segment->p_type != PT_LOAD) continue;
+    // What GNU's and LLVM's runtimes say of an uncaught exception, which stripping leaves in.
+    const std::string_view loaded = bytes.substr(segment->p_offset, segment->p_filesz);
+    for (const std::string_view mark :
+         {"terminate called after throwing an instance of", "%s exception of type %s"}) {
+      has_runtime =
+          has_runtime || memmem(loaded.data(), loaded.size(), mark.data(), mark.size()) != nullptr;
+    }
+  }
+  return !has_loader ? "is linked statically" : has_runtime ? "has a static C++ runtime" : "";
+}
+
+std::string_view Obstacle(const fs::path& program) {
+  struct stat file {};
+  if (stat(program.c_str(), &file) != 0) return "";
+  if (((file.st_mode & S_ISUID) != 0 && file.st_uid != getuid()) ||
+      ((file.st_mode & S_ISGID) != 0 && file.st_gid != getgid())) {
+    return "is set-user-ID or set-group-ID";
+  }
+  const os::InputFile image(program);
+  const std::size_t size = image.Size().value_or(0);
+  return size == 0 ? "" : ObstacleInImage({image.Map(size).get(), size});
+}
+
+}  // namespace
+
+void PreloadCounter(const fs::path& directory, Environment& environment) {
+  const fs::path library = FindCounter();
+  if (library.native().find_first_of(":;") != std::string::npos) {
+    throw Error(fmt::format("{}: cannot preload from a path with a colon or a semicolon",
+                            text::Escape(library.native())));
+  }
+  // A space would split the path in LD_PRELOAD, but not in LD_LIBRARY_PATH.
+  const bool has_space = library.native().find(' ') != std::string::npos;
+  if (has_space) environment.Append("LD_LIBRARY_PATH", library.parent_path());
+  environment.Append("LD_PRELOAD", has_space ? library.filename() : library);
+  // ASan wants to be loaded first, lest another library replace malloc. This one does not.
+  environment.Append("ASAN_OPTIONS", "verify_asan_link_order=0");
+
+  const fs::path programs = directory / preload::kProgramsFolder;
+  if (mkdir(programs.c_str(), 0700) != 0) os::ThrowFileError(programs, "cannot create", errno);
+}
+
+std::vector<std::string> FindUnseenThrows(const fs::path& directory, const fs::path& program) {
+  std::error_code gone;
+  std::set<fs::path> programs{fs::canonical(program, gone)};
+  for (const fs::path& link : fs::directory_iterator(directory / preload::kProgramsFolder, gone)) {
+    programs.insert(fs::canonical(link, gone));
+  }
+  std::vector<std::string> sentences;
+  for (const fs::path& path : programs) {
+    const std::string_view obstacle = Obstacle(path);
+    if (obstacle.empty()) continue;
+    sentences.push_back(
+        fmt::format("The throws of {} cannot be seen: it {}.", path.native(), obstacle));
+  }
+  return sentences;
+}
+
+Snapshot SetNotedExceptionsApart(const Snapshot& snapshot) {
+  const auto events = snapshot.records(Categories::Exceptions, Kind::kEvent);
+  const auto is_noted = [](const Record& record) {
+    return record.category == "Exceptions" && record.kind == Kind::kEvent &&
+           record.module != preload::kLibrary;
+  };
+  if (std::all_of(events.begin(), events.end(), is_noted) ||
+      std::none_of(events.begin(), events.end(), is_noted)) {
+    return snapshot;
+  }
+  SnapshotBuilder result;
+  result.Add(snapshot.Select(std::not_fn(is_noted)));
+  for (const Record& event : events) {
+    if (!is_noted(event)) continue;
+    result.Add(Record{"Exceptions.noted", event.key, event.count, event.kind, event.module});
+  }
+  result.Add(Origin{.notices = {"The exceptions that the program noted itself are under "
+                                "Exceptions.noted, so that no throw counts twice."}});
+  return result.Build();
+}
+
+}  // namespace perftrack::tools
