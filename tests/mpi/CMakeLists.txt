@@ -1,0 +1,17 @@
+if(NOT PERFTRACK_BUILD_TOOLS OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
+find_program(MPIRUN mpirun)
+# The tests give mpirun Open MPI's options.
+find_program(OMPI_INFO ompi_info)
+if(NOT MPI_CXX_FOUND OR NOT MPIRUN OR NOT OMPI_INFO)
+  message(STATUS "Open MPI was not found, so its tests are left out")
+  return()
+endif()
+
+add_executable(mpi_ranks ranks.cpp)
+target_link_libraries(mpi_ranks PRIVATE test_support perftrack::tools MPI::MPI_CXX)
+perftrack_add_test(mpi perftrack::tools)
+add_dependencies(mpi_test mpi_ranks)
