@@ -1,0 +1,72 @@
+#include "tests/cli/workspace.hpp"
+
+namespace perftrack::test {
+namespace {
+
+BOOST_FIXTURE_TEST_SUITE(exceptions, Workspace)
+
+void Build(const Workspace& workspace, const std::string& flags,
+           const std::string& output = "thrower") {
+  workspace.Out(fmt::format("{} -pthread {} {} -o {}", Quote(CXX_COMPILER), flags,
+                            Quote(SOURCE_DIR "/tests/cli/programs/thrower.cpp"), output));
+}
+
+void CheckCounts(const Workspace& workspace, const std::string& program) {
+  BOOST_TEST(workspace.Out("perftrack run --exceptions -o all.json " + program) == "caught 6\n");
+  const Snapshot all = Load(workspace.dir / "all.json");
+  BOOST_TEST(all.Count("Exceptions", "int") == 3U);
+  BOOST_TEST(all.Count("Exceptions", "std::out_of_range") == 1U);
+  BOOST_TEST(all.Count("Exceptions", "Oops") == 1U);
+  BOOST_TEST(all.Count("Exceptions", "Oops (rethrown)") == 2U);
+  BOOST_TEST(all.Total("Exceptions") == 7U);
+  BOOST_TEST(all.Find("Exceptions", "int", Kind::kEvent).Seconds() > 0);
+  BOOST_TEST(all.Notices().empty());
+}
+
+BOOST_AUTO_TEST_CASE(EveryThrowCountsByType) {
+  Build(*this, "");
+  CheckCounts(*this, "./thrower");
+}
+
+BOOST_AUTO_TEST_CASE(AProgramWithAsanStillRuns) {
+  Build(*this, "-fsanitize=address");
+  CheckCounts(*this, "./thrower");
+}
+
+BOOST_AUTO_TEST_CASE(ALocalPlugInOfACProgramCounts) {
+  Build(*this, "-shared -fPIC", "plugin.so");
+  Out(fmt::format("{} {} -o host -ldl", Quote(C_COMPILER),
+                  Quote(SOURCE_DIR "/tests/cli/programs/host.c")));
+  CheckCounts(*this, "./host");
+}
+
+BOOST_AUTO_TEST_CASE(ThrowsThatCannotBeSeenAreSaidSo) {
+  Build(*this, "-s -static-libstdc++");
+  for (const std::string program : {"./thrower", "sh -c ./thrower"}) {
+    CHECK_HAS(Expect(0, "perftrack run --exceptions " + program).err,
+              "thrower cannot be seen: it has a static C++ runtime");
+  }
+  Build(*this, "-static");
+  CHECK_HAS(Expect(0, "PATH=$PATH:. perftrack run --exceptions thrower").err,
+            "is linked statically");
+  CHECK_HAS(Expect(0, "perftrack run --exceptions true").err, "no throw was seen");
+}
+
+BOOST_AUTO_TEST_CASE(AnExistingPreloadStays) {
+  CHECK_HAS(Out("ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=libm.so.6 "
+                "perftrack run --exceptions printenv LD_PRELOAD"),
+            "libm.so.6:/");
+}
+
+BOOST_AUTO_TEST_CASE(NotedExceptionsDoNotCountTwice) {
+  Out("perftrack run --exceptions -o all.json cli_recorder throw");
+  const Snapshot all = Load(dir / "all.json");
+  BOOST_TEST(all.Total("Exceptions") == 1U);
+  BOOST_TEST(all.Count("Exceptions.noted", "std::runtime_error") == 1U);
+  BOOST_TEST(all.Notices().size() == 1U);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace perftrack::test
