@@ -11,7 +11,7 @@
 // Shows the text if it lacks the part.
 #define CHECK_HAS(text, part)                                                                    \
   do {                                                                                           \
-    const std::string whole = (text);                                                            \
+    const std::string& whole = (text);                                                           \
     BOOST_TEST(::perftrack::test::Contains(whole, part), "no <" << (part) << "> in: " << whole); \
   } while (false)
 
