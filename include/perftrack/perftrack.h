@@ -19,9 +19,9 @@
 
 // (category, format, ...): one event, keyed by what printf would print.
 #if PERFTRACK_ENABLED
-#define PERFTRACK_NOTE_EVENTF(category, ...)                            \
-  PERFTRACK_COUNT_ONE_(perftrack_resolve_printf(&perftrack_this_module, \
-                                                PERFTRACK_CATEGORY_(category), __VA_ARGS__))
+#define PERFTRACK_NOTE_EVENTF(category, ...)                           \
+  PERFTRACK_IF_TRACKING_(perftrack_add_event(perftrack_resolve_printf( \
+      &perftrack_this_module, PERFTRACK_CATEGORY_(category), __VA_ARGS__)))
 #else
 #define PERFTRACK_NOTE_EVENTF(category, ...) \
   PERFTRACK_NEVER_(                          \

@@ -21,7 +21,7 @@ constexpr std::uint64_t kOtherKeys = 100'000;
 constexpr std::uint64_t kNoLimit = UINT32_MAX;
 constexpr unsigned kActivityKind = 0xfe;
 
-constinit std::atomic<std::uint32_t> slots_taken = 0;
+constinit std::atomic<std::uint32_t> slots_taken = PERFTRACK_NO_SLOT_ + 1;
 
 struct Name {
   std::string_view category;
@@ -49,7 +49,7 @@ bool IsShort(Pieces pieces) {
 class Resolver {
  public:
   Resolver(const Entry& entry, std::uint32_t module_tag, unsigned kind)
-      : shard_(*entry.shard()), depth_(entry.depth()), module_tag_(module_tag), kind_(kind) {}
+      : entry_(entry), shard_(*entry.shard()), module_tag_(module_tag), kind_(kind) {}
 
   perftrack_cell* Find(Pieces pieces) const {
     return perftrack_find(&shard_.thread, Tag(pieces), pieces.data(), pieces.size());
@@ -57,9 +57,8 @@ class Resolver {
 
   // The pieces are not in the shard. Past `limit` keys, it gives the category's "(other)".
   perftrack_cell* Add(Pieces pieces, std::uint64_t limit) {
-    // Demangling calls malloc. If that records a type too, the chain must end somewhere.
     const Name name{shard_.category_text.Spell(pieces.first(1), false),
-                    shard_.key_text.Spell(pieces.subspan(1), depth_ < 2)};
+                    shard_.key_text.Spell(pieces.subspan(1), entry_.MayDemangle())};
     if (perftrack_cell* cell = AddNamed(pieces, name, limit)) return cell;
     storage::Flag(store::kKeyLimitMet);
     const std::uint64_t more = GetSettings().max_keys + kOtherKeys;
@@ -109,7 +108,8 @@ class Resolver {
     cell->category_size = static_cast<std::uint16_t>(name.category.size());
     cell->key_size = static_cast<std::uint16_t>(name.key.size());
 
-    const auto id = depth_ == 0 ? key_index::Admit(*cell, limit) : key_index::AdmitUnindexed(limit);
+    const auto id =
+        entry_.depth() == 0 ? key_index::Admit(*cell, limit) : key_index::AdmitUnindexed(limit);
     if (!id) {
       std::memset(cell, 0, std::size_t{cell->record.words} * 8);
       return nullptr;
@@ -157,8 +157,8 @@ class Resolver {
     return timer;
   }
 
+  const Entry& entry_;
   Shard& shard_;
-  const unsigned depth_;
   const std::uint32_t module_tag_;
   const unsigned kind_;
 };
@@ -178,17 +178,20 @@ void* Resolve(const Entry& entry, std::uint32_t module_tag, unsigned kind, Piece
   return Resolve(entry, TagOf(module), kind, pieces, settings.max_keys);
 }
 
-std::uint32_t RowOf(std::uint32_t& site, std::size_t width) {
-  std::uint32_t row = store::Load(site);
-  if (row != PERFTRACK_NO_SLOT_) return row;
-  std::uint32_t first = slots_taken.load();
-  do {
-    if (first + width > PERFTRACK_SLOTS_) return PERFTRACK_NO_SLOT_;
-  } while (!slots_taken.compare_exchange_weak(first, first + static_cast<std::uint32_t>(width)));
-  return std::atomic_ref(site).compare_exchange_strong(row, first) ? first : row;
+std::uint32_t SlotOf(std::uint32_t& site) {
+  std::uint32_t slot = store::Load(site);
+  if (slot != PERFTRACK_NO_SLOT_ || slots_taken >= PERFTRACK_SLOTS_) return slot;
+  const std::uint32_t fresh = slots_taken++;
+  return fresh < PERFTRACK_SLOTS_ && std::atomic_ref(site).compare_exchange_strong(slot, fresh)
+             ? fresh
+             : slot;
 }
 
 }  // namespace
+
+void* ResolveConstant(const Entry& entry, perftrack_module& module, unsigned kind, Pieces pieces) {
+  return Resolve(entry, TagOf(module), kind, pieces, kNoLimit);
+}
 
 void* ResolveLike(const Entry& entry, const perftrack_cell& cell) {
   const auto pieces = Name{store::CategoryOf(cell), store::KeyOf(cell)}.AsPieces();
@@ -204,20 +207,19 @@ using namespace perftrack::record;
 void* perftrack_resolve(perftrack_module* module, unsigned kind, const perftrack_piece* pieces,
                         size_t count) noexcept {
   const uint32_t tag = perftrack_tag(store::Load(module->tag), kind, count);
-  perftrack_cell* cell = count == 2 ? perftrack_find(perftrack_current, tag, pieces, 2)
-                                    : perftrack_find(perftrack_current, tag, pieces, count);
+  perftrack_cell* cell = count == 2 ? perftrack_find(perftrack_current.thread, tag, pieces, 2)
+                                    : perftrack_find(perftrack_current.thread, tag, pieces, count);
   return cell != nullptr ? perftrack_target_of(cell, kind)
                          : ResolveMiss(*module, kind, {pieces, count});
 }
 
-void* perftrack_resolve_site(uint32_t* site, size_t index, size_t width, perftrack_module* module,
-                             unsigned kind, const perftrack_piece* pieces, size_t count) noexcept {
+void* perftrack_resolve_site(uint32_t* site, perftrack_module* module, unsigned kind,
+                             const perftrack_piece* pieces, size_t count) noexcept {
   const Entry entry;
-  void* target = Resolve(entry, TagOf(*module), kind, {pieces, count}, kNoLimit);
+  void* target = ResolveConstant(entry, *module, kind, {pieces, count});
   // A site that comes too late for a slot goes on by the hash table.
-  const uint32_t row = RowOf(*site, width);
-  if (target != nullptr && row != PERFTRACK_NO_SLOT_)
-    entry.shard()->thread.slots[row + index] = target;
+  const uint32_t slot = SlotOf(*site);
+  if (target != nullptr && slot != PERFTRACK_NO_SLOT_) entry.shard()->thread.slots[slot] = target;
   return target;
 }
 

@@ -5,7 +5,11 @@
 
 namespace perftrack::record {
 
-// The target, in the entry's shard, of the key that another shard's cell has; or null.
+// The target, in the entry's shard, of a key that the key limit does not apply to; or null.
+void* ResolveConstant(const Entry& entry, perftrack_module& module, unsigned kind,
+                      std::span<const perftrack_piece> pieces);
+
+// The same for the key that another shard's cell has.
 void* ResolveLike(const Entry& entry, const perftrack_cell& cell);
 
 }  // namespace perftrack::record

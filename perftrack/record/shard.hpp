@@ -12,7 +12,12 @@
 #include "perftrack/record/timer_stack.hpp"
 #include "perftrack/store/layout.hpp"
 
-extern "C" PERFTRACK_API constinit thread_local perftrack_thread* perftrack_current
+struct perftrack_pointers {
+  perftrack_thread* thread;
+  alignas(PERFTRACK_COUNTERS_AT_) perftrack_counters* counters;
+};
+
+extern "C" PERFTRACK_API constinit thread_local perftrack_pointers perftrack_current
     __attribute__((tls_model("initial-exec")));
 
 namespace perftrack::record {
@@ -28,6 +33,9 @@ struct Shard {
   static Shard& Of(perftrack_thread* thread) {
     return *reinterpret_cast<Shard*>(reinterpret_cast<char*>(thread) - offsetof(Shard, thread));
   }
+
+  // The calling thread's, or an empty one that it must not write to.
+  static Shard& Current() { return Of(perftrack_current.thread); }
 
   // Zeroed room for a record, or null. Readers see it after Publish; a caller that does not publish
   // it must zero it again.
@@ -64,6 +72,7 @@ struct Shard {
   VmSampling vm;
   std::uint64_t random;
   store::Block* block;
+  store::Counters* counters;
   std::size_t cell_count;
   Shard* next;  // Of all shards.
   Shard* next_free;
@@ -87,6 +96,8 @@ class Entry : os::KeepErrno {
   Shard* shard() const { return shard_; }
   // How many entries of this thread are under way beneath this one.
   unsigned depth() const { return depth_; }
+  // Demangling calls malloc. If that records a type too, the chain must end somewhere.
+  bool MayDemangle() const { return depth_ < 2; }
 
  private:
   [[no_unique_address]] os::Unsanitized unsanitized_;
@@ -102,7 +113,7 @@ class Muted : os::Guard {
 
  private:
   os::Uninterrupted uninterrupted_;  // A signal handler's events would be lost.
-  perftrack_thread* thread_;
+  perftrack_pointers before_;
 };
 
 // Has every thread draw its next VM sample afresh.

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <perftrack/category.hpp>
 
 #include "perftrack/os/growing_file.hpp"
 #include "perftrack/os/memory.hpp"
@@ -34,11 +33,11 @@ struct Chunk {
   bool in_file;
 };
 
-struct SetPrice {
-  std::string_view category;
-  std::uint64_t femtoseconds;
-  store::Cost* stored;
-  SetPrice* next;
+// A record that belongs to the process and not to a shard, and so goes into each of its stores.
+struct Lasting {
+  Lasting* next;
+  perftrack_record* stored;  // Its copy in the current store.
+  perftrack_record record;   // The rest of it follows.
 };
 
 // Changed under Lock.
@@ -55,7 +54,8 @@ struct State {
 };
 
 constinit State state{};
-constinit SetPrice* prices = nullptr;
+constinit Lasting* costs = nullptr;
+constinit Lasting* places = nullptr;
 constinit std::uint64_t started_ns = 0;
 
 constexpr std::size_t RoundUp(std::size_t size, std::size_t unit) {
@@ -104,17 +104,31 @@ bool AddChunk(std::size_t least) {
 
 Block* Take(std::size_t size) { return Room() >= size || AddChunk(size) ? Carve(size) : nullptr; }
 
-void Publish(SetPrice& price) {
-  if (price.stored != nullptr) return Store(price.stored->femtoseconds, price.femtoseconds);
-  const std::size_t size = RoundUp(sizeof(store::Cost) + price.category.size(), 8);
+bool Publish(Lasting& lasting) {
+  const std::size_t size = std::size_t{lasting.record.words} * 8;
   Block* block = Take(RoundUp(sizeof(Block) + size, 64));
-  if (block == nullptr) return;
-  price.stored = new (block + 1) store::Cost{
-      {static_cast<std::uint16_t>(store::Type::kCost), static_cast<std::uint16_t>(size / 8), 0},
-      price.femtoseconds,
-      price.category.size()};
-  price.category.copy(reinterpret_cast<char*>(price.stored + 1), price.category.size());
+  if (block == nullptr) return false;
+  lasting.stored = static_cast<perftrack_record*>(std::memcpy(block + 1, &lasting.record, size));
   Store(block->used, static_cast<std::uint32_t>(size), kRelease);
+  return true;
+}
+
+// Adds `fixed`, followed by the texts, to `list` and to the store if that is open.
+template <class Fixed>
+bool Keep(Lasting*& list, store::Type type, Fixed fixed,
+          std::initializer_list<std::string_view> texts) {
+  std::size_t size = sizeof fixed;
+  for (const std::string_view text : texts) size += text.size();
+  fixed.record.type = static_cast<std::uint16_t>(type);
+  fixed.record.words = static_cast<std::uint16_t>(RoundUp(size, 8) / 8);
+  auto* lasting = static_cast<Lasting*>(os::AllocateForever(sizeof(Lasting) + size));
+  if (lasting == nullptr) return false;
+  char* end = std::copy_n(reinterpret_cast<const char*>(&fixed), sizeof fixed,
+                          reinterpret_cast<char*>(lasting) + offsetof(Lasting, record));
+  for (const std::string_view text : texts) end = std::copy(text.begin(), text.end(), end);
+  lasting->next = list;
+  Store(list, lasting, kRelease);  // Whole before it is listed, in case of a fork.
+  return state.header == nullptr || Publish(*lasting);
 }
 
 // The random part keeps reused pids, and containers that share a host name, apart.
@@ -151,7 +165,9 @@ bool Open(const Settings& settings) {
   std::memmove(header.command, command.data(), command.size());
   header.command_size = static_cast<std::uint32_t>(command.size());
   state.header = &header;
-  for (SetPrice* price = prices; price != nullptr; price = price->next) Publish(*price);
+  for (Lasting* list : {costs, places}) {
+    for (; list != nullptr; list = list->next) Publish(*list);
+  }
 
   // Only now may a reader of the directory find the file.
   if (state.file_grows && !state.file.Reveal()) {
@@ -205,18 +221,30 @@ void NoteRunning(std::uint64_t now_ns) {
 }
 
 void SetCost(std::string_view category, std::uint64_t femtoseconds) {
-  const char* name = detail::KeepName(category.data(), category.size());
+  const auto as_cost = [](perftrack_record* record) {
+    return reinterpret_cast<store::Cost*>(record);
+  };
   const Lock lock;
-  SetPrice* price = prices;
-  while (price != nullptr && price->category.data() != name) price = price->next;
-  if (price == nullptr) {
-    void* memory = os::AllocateForever(sizeof(SetPrice));
-    if (memory == nullptr || name == nullptr) throw std::bad_alloc();
-    price = new (memory) SetPrice{{name, category.size()}, femtoseconds, nullptr, prices};
-    Store(prices, price, kRelease);  // Whole before it is listed, in case of a fork.
+  for (Lasting* cost = costs; cost != nullptr; cost = cost->next) {
+    if (store::NameOf(*as_cost(&cost->record)) != category) continue;
+    as_cost(&cost->record)->femtoseconds = femtoseconds;
+    if (cost->stored != nullptr) Store(as_cost(cost->stored)->femtoseconds, femtoseconds);
+    return;
   }
-  price->femtoseconds = femtoseconds;
-  if (state.header != nullptr) Publish(*price);
+  if (!Keep(costs, store::Type::kCost, store::Cost{{}, femtoseconds, category.size()},
+            {category})) {
+    Flag(store::kEventsDropped);
+  }
+}
+
+bool NamePlace(std::uint32_t place, std::string_view module, std::string_view category,
+               std::string_view key) {
+  const store::Place fixed{{0, 0, place},
+                           static_cast<std::uint16_t>(module.size()),
+                           static_cast<std::uint16_t>(category.size()),
+                           static_cast<std::uint32_t>(key.size())};
+  const Lock lock;
+  return Keep(places, store::Type::kPlace, fixed, {module, category, key});
 }
 
 void Restart() {
@@ -252,7 +280,7 @@ void Forget() {
   const bool complained = state.complained;
   new (&state) State{};
   state.complained = complained;
-  for (SetPrice* price = prices; price != nullptr; price = price->next) price->stored = nullptr;
+  for (Lasting* cost = costs; cost != nullptr; cost = cost->next) cost->stored = nullptr;
   Restart();
 }
 

@@ -22,7 +22,10 @@ void Flag(store::Flags flag);
 void NoteClock(double ticks_per_second);
 void NoteRunning(std::uint64_t now_ns);
 
+// These two hold in forked children too. NamePlace returns false without memory.
 void SetCost(std::string_view category, std::uint64_t femtoseconds);
+bool NamePlace(std::uint32_t place, std::string_view module, std::string_view category,
+               std::string_view key);
 
 // Starts the wall time, the notices and a new epoch from now.
 void Restart();
@@ -36,7 +39,7 @@ void RemoveLiveFile();
 // Says on stderr that the output directory has failed, the first time only.
 void ComplainOnce(std::string_view message);
 
-// In a forked child: lets go of the parent's store, and keeps the costs.
+// In a forked child: lets go of the parent's store.
 void Forget();
 
 }  // namespace perftrack::record::storage

@@ -15,6 +15,8 @@ namespace {
 
 // Where threads point until they have a shard. Every look-up in it misses.
 constinit Shard no_shard{};
+constinit perftrack_counters no_counters{};
+constexpr perftrack_pointers kNowhere{&no_shard.thread, &no_counters};
 
 struct ThreadState {
   std::array<Shard*, 4> shards;  // Its own, then the spares for nested entries.
@@ -34,7 +36,7 @@ constinit pthread_key_t exit_key{};
 void ReleaseShards(void*) {
   const Lock lock;
   const os::Unsanitized unsanitized;
-  perftrack_current = &no_shard.thread;
+  perftrack_current = kNowhere;
   for (Shard* shard : std::exchange(state.shards, {})) {
     if (shard == nullptr) continue;
     shard->timers.Abandon();
@@ -68,7 +70,7 @@ Entry::Entry() : depth_(state.depth) {
     storage::Flag(store::kEventsDropped);
     return;
   }
-  if (depth_ == 0) perftrack_current = &shard_->thread;
+  if (depth_ == 0) perftrack_current.thread = &shard_->thread;
   // This may call malloc, so it comes last. An outer entry has called it, or will.
   if (depth_ == 0 && has_exit_key) pthread_setspecific(exit_key, shard_);
 }
@@ -78,11 +80,11 @@ Entry::~Entry() {
   state.depth = depth_;
 }
 
-Muted::Muted() : thread_(std::exchange(perftrack_current, &no_shard.thread)) { state.muted = true; }
+Muted::Muted() : before_(std::exchange(perftrack_current, kNowhere)) { state.muted = true; }
 
 Muted::~Muted() {
   state.muted = false;
-  perftrack_current = thread_;
+  perftrack_current = before_;
 }
 
 void RestartVmCountdowns() {
@@ -95,11 +97,14 @@ void RestartVmCountdowns() {
 void ForgetShards() {
   all_shards = free_shards = nullptr;
   state.shards = {};
-  perftrack_current = &no_shard.thread;
+  perftrack_current = kNowhere;
 }
 
 }  // namespace perftrack::record
 
-constinit thread_local perftrack_thread* perftrack_current = &perftrack::record::no_shard.thread;
+constinit thread_local perftrack_pointers perftrack_current = perftrack::record::kNowhere;
 
-perftrack_thread* perftrack_load_thread() noexcept { return perftrack_current; }
+void* perftrack_load_current(size_t offset) noexcept {
+  if (offset == PERFTRACK_THREAD_AT_) return perftrack_current.thread;
+  return perftrack_current.counters;
+}

@@ -20,7 +20,7 @@ constexpr std::size_t kMostFrames = std::size_t{1} << 18;
 
 constinit std::atomic<std::uint32_t> node_count = 0;
 
-TimerStack& OwnStack() { return Shard::Of(perftrack_current).timers; }
+TimerStack& OwnStack() { return Shard::Current().timers; }
 
 class Busy : os::Guard {
  public:
@@ -55,7 +55,7 @@ Node* NodeOf(const Entry& entry, const Timer& timer, const Node* parent) {
 }
 
 [[gnu::noinline]] Node* FindNode(Timer& timer, const Node* parent) {
-  auto* node = static_cast<Node*>(Shard::Of(perftrack_current).FindLink(&timer, parent));
+  auto* node = static_cast<Node*>(Shard::Current().FindLink(&timer, parent));
   if (node == nullptr) {
     const Entry entry;
     // A spare shard cannot refer to the nodes of the thread's own.

@@ -58,6 +58,8 @@ enum class Type : std::uint16_t {
   kPage,
   kNode,
   kCost,
+  kCounters,
+  kPlace,
 };
 
 // `record.key` is the module's id, and the name follows. Each shard names the modules it uses.
@@ -121,6 +123,26 @@ struct Cost {
   std::uint64_t femtoseconds;
   std::uint64_t name_size;
 };
+
+// A shard's array of counters. `size` counts follow, then as many baselines. When a larger array
+// takes over, this one keeps what it has counted.
+struct Counters {
+  perftrack_record record;
+  std::uint64_t size;
+  perftrack_counters shared;
+};
+
+// The key of the counters at index `record.key`. Its module, category and key follow.
+struct Place {
+  perftrack_record record;
+  std::uint16_t module_size;
+  std::uint16_t category_size;
+  std::uint32_t key_size;
+};
+
+inline std::uint64_t* CountsOf(const Counters& counters) {
+  return reinterpret_cast<std::uint64_t*>(const_cast<Counters*>(&counters) + 1);
+}
 
 // Every access to a field that another thread or process may be using goes through these.
 template <class T>

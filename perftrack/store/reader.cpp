@@ -24,6 +24,7 @@ class Reader {
 
   std::shared_ptr<detail::SnapshotData> Read() {
     view_.ForEach([this](Type type, const perftrack_record& record) { ReadFirst(type, record); });
+    for (const Counters* counters : counters_) ReadCounters(*counters);
     for (const perftrack_page* page : pages_) ReadPage(*page);
     for (const perftrack_record* record : later_)
       ReadLater(static_cast<Type>(record->type), *record);
@@ -65,6 +66,10 @@ class Reader {
                    std::chrono::duration<double, std::femto>(Load(cost.femtoseconds)));
         return;
       }
+      case Type::kPlace:
+        return ReadPlace(view_.As<Place>(record));
+      case Type::kCounters:
+        return counters_.push_back(&view_.As<Counters>(record));
       case Type::kPage:
         return pages_.push_back(&view_.As<perftrack_page>(record));
       default:
@@ -108,7 +113,7 @@ class Reader {
 
   void ReadCell(const perftrack_cell& cell) {
     if (KindOf(cell) > PERFTRACK_SAMPLED_) view_.Fail(&cell, "a key has an unknown kind");
-    Record*& record = Place(cell.record.key);
+    Record*& record = ById(cell.record.key);
     if (record == nullptr) {
       if (ModuleOf(cell) != module_id_) {
         const auto found = modules_.find(module_id_ = ModuleOf(cell));
@@ -124,6 +129,28 @@ class Reader {
     const std::uint64_t count = Count(cell.count, cell.by_kind.baseline);
     AddTo(record->count, count);
     overflowed_ |= count != 0 && record->key == kOtherKey;
+  }
+
+  void ReadPlace(const Place& place) {
+    const char* module = reinterpret_cast<const char*>(&place + 1);
+    const char* category = module + place.module_size;
+    places_[place.record.key] =
+        &records_.emplace_back(Record{text_->Share({category, place.category_size}),
+                                      {category + place.category_size, place.key_size},
+                                      0,
+                                      Kind::kEvent,
+                                      text_->Share({module, place.module_size})});
+  }
+
+  void ReadCounters(const Counters& counters) {
+    const std::uint64_t* counts = CountsOf(counters);
+    for (std::uint32_t i = 0; i < counters.size; ++i) {
+      const std::uint64_t count = Count(counts[i], counts[counters.size + i]);
+      if (count == 0) continue;
+      // A place has no key if its site first ran after the view was taken.
+      if (const auto place = places_.find(i); place != places_.end())
+        AddTo(place->second->count, count);
+    }
   }
 
   void ReadPage(const perftrack_page& page) {
@@ -205,14 +232,14 @@ class Reader {
   }
 
   // Ids are dense in a sound file, but a damaged one must not cost memory.
-  Record*& Place(std::uint32_t id) {
+  Record*& ById(std::uint32_t id) {
     if (id >= view_.bytes() / sizeof(perftrack_cell)) return sparse_[id];
     if (id >= dense_.size()) dense_.resize(std::max<std::size_t>(id + 1, dense_.size() * 2));
     return dense_[id];
   }
 
   // Null if another shard wrote the key just after the view was taken.
-  Record* Find(std::uint32_t id) { return Place(id); }
+  Record* Find(std::uint32_t id) { return ById(id); }
 
   MeasuresReader& MeasuresOf(Record& record, const perftrack_record& place) {
     if (record.kind == Kind::kEvent) view_.Fail(&place, "an event has measures");
@@ -233,6 +260,8 @@ class Reader {
   std::unordered_map<Record*, MeasuresReader> measured_;
   std::vector<const perftrack_record*> later_;
   std::vector<const perftrack_page*> pages_;
+  std::vector<const Counters*> counters_;
+  std::unordered_map<std::uint32_t, Record*> places_;
   std::unordered_map<std::uint32_t, std::size_t> nodes_;
   model::CallTreeBuilder tree_;
   CostModel costs_;
@@ -240,7 +269,9 @@ class Reader {
 };
 
 void MoveBaseline(const std::uint64_t& count, const std::uint64_t& baseline) {
-  Store(const_cast<std::uint64_t&>(baseline), Load(count), std::memory_order_release);
+  // Pages that were never written to stay that way.
+  const std::uint64_t now = Load(count);
+  if (now != 0) Store(const_cast<std::uint64_t&>(baseline), now, std::memory_order_release);
 }
 
 }  // namespace
@@ -255,6 +286,11 @@ void MoveBaselines(const View& view) {
     if (type == Type::kCell) {
       const auto& cell = view.As<perftrack_cell>(record);
       if (KindOf(cell) == PERFTRACK_EVENT_) MoveBaseline(cell.count, cell.by_kind.baseline);
+    } else if (type == Type::kCounters) {
+      const auto& counters = view.As<Counters>(record);
+      const std::uint64_t* counts = CountsOf(counters);
+      for (std::size_t i = 0; i < counters.size; ++i)
+        MoveBaseline(counts[i], counts[counters.size + i]);
     } else if (type == Type::kNode) {
       move(view.As<Node>(record).calls);
       move(view.As<Node>(record).self_ns);

@@ -40,6 +40,13 @@ class View {
       if (std::size_t{typed.text_at} + typed.category_size + typed.key_size > SizeOf(record)) {
         Fail(&record, "a key overruns its record");
       }
+    } else if constexpr (std::is_same_v<T, Counters>) {
+      if (typed.size > (SizeOf(record) - sizeof(T)) / 16)
+        Fail(&record, "counters overrun their record");
+    } else if constexpr (std::is_same_v<T, Place>) {
+      if (sizeof(T) + typed.module_size + typed.category_size + typed.key_size > SizeOf(record)) {
+        Fail(&record, "a key overruns its record");
+      }
     } else if constexpr (requires { typed.name_size; }) {
       if (typed.name_size > SizeOf(record) - sizeof(T)) Fail(&record, "a name overruns its record");
     }

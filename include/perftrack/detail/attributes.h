@@ -8,8 +8,13 @@
 #define PERFTRACK_ALWAYS_INLINE_ inline __attribute__((always_inline))
 #define PERFTRACK_INLINE_ static PERFTRACK_ALWAYS_INLINE_ __attribute__((unused))
 
+#ifdef __OPTIMIZE__
 #define PERFTRACK_LIKELY_(condition) __builtin_expect(!!(condition), 1)
 #define PERFTRACK_UNLIKELY_(condition) __builtin_expect(!!(condition), 0)
+#else
+#define PERFTRACK_LIKELY_(condition) (!!(condition))
+#define PERFTRACK_UNLIKELY_(condition) (!!(condition))
+#endif
 
 #ifdef __cplusplus
 #define PERFTRACK_NOEXCEPT_ noexcept

@@ -30,16 +30,16 @@ enum {
 struct perftrack_piece {
   const char* data;
   uint64_t word;  // The size of `data`, or else the value.
-  unsigned type;
+  uint64_t type;  // A whole word, or copying a new piece would stall.
 };
 
 // The library's side of a look-up. These return null only if the event cannot be counted.
 PERFTRACK_ENTRY_ void* perftrack_resolve(struct perftrack_module* module, unsigned kind,
                                          const struct perftrack_piece* pieces,
                                          size_t count) PERFTRACK_NOEXCEPT_;
-// Also gives `*site` a row of `width` slots, and fills slot `index` of this thread's row.
+// Also gives `*site` a slot, and fills it for this thread.
 PERFTRACK_ENTRY_ __attribute__((cold)) void* perftrack_resolve_site(
-    uint32_t* site, size_t index, size_t width, struct perftrack_module* module, unsigned kind,
+    uint32_t* site, struct perftrack_module* module, unsigned kind,
     const struct perftrack_piece* pieces, size_t count) PERFTRACK_NOEXCEPT_;
 
 PERFTRACK_INLINE_ uint32_t perftrack_tag(uint32_t module_tag, unsigned kind, size_t count) {
@@ -115,9 +115,18 @@ PERFTRACK_INLINE_ void* perftrack_keyed_target(struct perftrack_module* module, 
                                                const struct perftrack_piece* pieces,
                                                struct perftrack_piece* spare, size_t count) {
 #ifdef __OPTIMIZE__
-  const uint32_t tag = perftrack_tag(PERFTRACK_LOAD_(module->tag), kind, count);
-  struct perftrack_cell* cell = perftrack_find(perftrack_this_thread(), tag, pieces, count);
-  if (PERFTRACK_LIKELY_(cell)) return perftrack_target_of(cell, kind);
+  // Leaving other sizes to the library keeps the inline code free of branches, and a third smaller.
+  int usual = 1;
+  PERFTRACK_UNROLL_
+  for (size_t i = 0; i < count; ++i) {
+    const size_t size = perftrack_piece_size(&pieces[i]);
+    usual = usual && (__builtin_constant_p(size) || size - 4 <= PERFTRACK_SHORT_TEXT_ - 4);
+  }
+  if (PERFTRACK_LIKELY_(usual)) {
+    const uint32_t tag = perftrack_tag(PERFTRACK_LOAD_(module->tag), kind, count);
+    struct perftrack_cell* cell = perftrack_find(perftrack_this_thread(), tag, pieces, count);
+    if (PERFTRACK_LIKELY_(cell)) return perftrack_target_of(cell, kind);
+  }
   PERFTRACK_UNROLL_
   for (size_t i = 0; i < count; ++i) spare[i] = pieces[i];
   return perftrack_resolve(module, kind, spare, count);
@@ -129,7 +138,6 @@ PERFTRACK_INLINE_ void* perftrack_keyed_target(struct perftrack_module* module, 
 }
 
 // The target of a constant key, or null the first time in each thread.
-#define PERFTRACK_CACHED_(site, index) \
-  perftrack_this_thread()->slots[PERFTRACK_LOAD_(site) + (index)]
+#define PERFTRACK_CACHED_(site) perftrack_this_thread()->slots[PERFTRACK_LOAD_(site)]
 
 #endif  // PERFTRACK_DETAIL_LOOKUP_H_

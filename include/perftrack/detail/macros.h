@@ -3,7 +3,7 @@
 // Each language supplies:
 //   PERFTRACK_IS_TRACKING_()
 //   PERFTRACK_TARGET_(kind, category, key...)           a target, or null
-//   PERFTRACK_INDEXED_TARGET_(category, index, names)   the same
+//   PERFTRACK_COUNT_EVENT_(category, key...), PERFTRACK_COUNT_INDEXED_(category, index, names)
 //   PERFTRACK_AS_COUNT_(number), PERFTRACK_AS_VALUE_(number)
 //   PERFTRACK_ADD_VM_STEPS_(steps, instruction, function, file, line)
 //   PERFTRACK_CHECK_KEY_(category, key...), PERFTRACK_CHECK_INDEXED_(category, index, names),
@@ -11,6 +11,7 @@
 #ifndef PERFTRACK_DETAIL_MACROS_H_
 #define PERFTRACK_DETAIL_MACROS_H_
 
+#include <perftrack/detail/counters.h>
 #include <perftrack/detail/targets.h>
 
 #ifndef PERFTRACK_ENABLED
@@ -37,12 +38,11 @@ static struct perftrack_module perftrack_this_module
 static struct perftrack_module perftrack_this_module __attribute__((unused)) = {0, PERFTRACK_NULL_};
 #endif
 
-#define PERFTRACK_COUNT_ONE_(...)                                                    \
-  do {                                                                               \
-    if (PERFTRACK_IS_TRACKING_()) {                                                  \
-      void* const perftrack_found = __VA_ARGS__;                                     \
-      if (PERFTRACK_LIKELY_(perftrack_found)) PERFTRACK_ADD_EVENT_(perftrack_found); \
-    }                                                                                \
+#define PERFTRACK_IF_TRACKING_(...) \
+  do {                              \
+    if (PERFTRACK_IS_TRACKING_()) { \
+      __VA_ARGS__;                  \
+    }                               \
   } while (0)
 
 // The amount comes first: it may suspend a coroutine, and a target is only good in its own thread.
@@ -55,10 +55,9 @@ static struct perftrack_module perftrack_this_module __attribute__((unused)) = {
     }                                                                                 \
   } while (0)
 
-#define PERFTRACK_NOTE_EVENT_(...) \
-  PERFTRACK_COUNT_ONE_(PERFTRACK_TARGET_(PERFTRACK_EVENT_, __VA_ARGS__))
+#define PERFTRACK_NOTE_EVENT_(...) PERFTRACK_IF_TRACKING_(PERFTRACK_COUNT_EVENT_(__VA_ARGS__))
 #define PERFTRACK_NOTE_INDEXED_(category, index, ...) \
-  PERFTRACK_COUNT_ONE_(PERFTRACK_INDEXED_TARGET_(category, index, (__VA_ARGS__)))
+  PERFTRACK_IF_TRACKING_(PERFTRACK_COUNT_INDEXED_(category, index, (__VA_ARGS__)))
 #define PERFTRACK_NOTE_EVENTS_(count, ...)                                          \
   PERFTRACK_ADD_AMOUNT_(perftrack_add_events, uint64_t, PERFTRACK_AS_COUNT_(count), \
                         PERFTRACK_EVENT_, __VA_ARGS__)
@@ -73,11 +72,8 @@ static struct perftrack_module perftrack_this_module __attribute__((unused)) = {
       if (perftrack_steps) PERFTRACK_ADD_VM_STEPS_(perftrack_steps, __VA_ARGS__); \
     }                                                                             \
   } while (0)
-#define PERFTRACK_VM_SAMPLE_(steps, ...)                                \
-  do {                                                                  \
-    if (PERFTRACK_IS_TRACKING_())                                       \
-      PERFTRACK_ADD_VM_STEPS_(PERFTRACK_AS_COUNT_(steps), __VA_ARGS__); \
-  } while (0)
+#define PERFTRACK_VM_SAMPLE_(steps, ...) \
+  PERFTRACK_IF_TRACKING_(PERFTRACK_ADD_VM_STEPS_(PERFTRACK_AS_COUNT_(steps), __VA_ARGS__))
 
 #define PERFTRACK_TIMER_TARGET_(...) \
   (PERFTRACK_IS_TRACKING_() ? PERFTRACK_TARGET_(PERFTRACK_TIMER_, __VA_ARGS__) : PERFTRACK_NULL_)

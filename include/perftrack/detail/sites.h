@@ -19,20 +19,28 @@ PERFTRACK_INLINE_ void* perftrack_string_target(uint32_t* site, struct perftrack
                                                 const char* key) {
   const struct perftrack_piece pieces[] = {perftrack_text(category), perftrack_text(key)};
   struct perftrack_piece spare[2];
-  return site ? perftrack_resolve_site(site, 0, 1, module, kind, pieces, 2)
+  return site ? perftrack_resolve_site(site, module, kind, pieces, 2)
               : perftrack_keyed_target(module, kind, pieces, spare, 2);
 }
 
 #if PERFTRACK_ENABLED
-// `name` is null for an index out of range, and `row` is null if the site may not cache.
-static __attribute__((noinline, unused)) void* perftrack_named_target(
-    uint32_t* row, size_t width, struct perftrack_module* module, const char* category,
-    int64_t index, const char* name) {
-  const struct perftrack_piece pieces[] = {perftrack_text(category),
-                                           name ? perftrack_text(name) : perftrack_number(index)};
-  return row && (uint64_t)index < width ? perftrack_resolve_site(row, (size_t)index, width, module,
-                                                                 PERFTRACK_EVENT_, pieces, 2)
-                                        : perftrack_resolve(module, PERFTRACK_EVENT_, pieces, 2);
+static __attribute__((noinline, cold, unused)) void perftrack_count_literal(
+    uint32_t* site, struct perftrack_module* module, const char* category, const char* key) {
+  const struct perftrack_piece pieces[] = {perftrack_text(category), perftrack_text(key)};
+  perftrack_count_constant(site, module, pieces, 2);
+}
+
+static inline struct perftrack_piece perftrack_name_at(const void* names, size_t index) {
+  const char* name = ((const char* const*)names)[index];
+  return name ? perftrack_text(name) : (struct perftrack_piece){0, 0, PERFTRACK_PIECE_TEXT_};
+}
+
+// Out of line, to keep an interpreter's dispatch small.
+static __attribute__((noinline, unused)) void perftrack_count_named(
+    uint32_t* site, struct perftrack_module* module, const char* category, int64_t index,
+    const void* names, size_t size) {
+  const struct perftrack_row row = {perftrack_text(category), names, size, perftrack_name_at};
+  perftrack_count_indexed(site, module, &row, perftrack_number(index));
 }
 #endif
 
@@ -62,7 +70,7 @@ PERFTRACK_INLINE_ int64_t perftrack_value_of(__int128_t value) {
   __extension__({                                                                              \
     enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) & PERFTRACK_IS_LITERAL_(key) };   \
     static uint32_t perftrack_site = PERFTRACK_NO_SLOT_;                                       \
-    void* perftrack_target = perftrack_fixed ? PERFTRACK_CACHED_(perftrack_site, 0) : 0;       \
+    void* perftrack_target = perftrack_fixed ? PERFTRACK_CACHED_(perftrack_site) : 0;          \
     if (PERFTRACK_UNLIKELY_(!perftrack_target)) {                                              \
       perftrack_target = perftrack_string_target(perftrack_fixed ? &perftrack_site : 0,        \
                                                  &perftrack_this_module, kind, category, key); \
@@ -70,28 +78,32 @@ PERFTRACK_INLINE_ int64_t perftrack_value_of(__int128_t value) {
     perftrack_target;                                                                          \
   })
 
+#define PERFTRACK_COUNT_EVENT_(category, key)                                                 \
+  enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) & PERFTRACK_IS_LITERAL_(key) };    \
+  static uint32_t perftrack_site = PERFTRACK_NO_PLACE_;                                       \
+  if (!perftrack_fixed) {                                                                     \
+    perftrack_add_event(                                                                      \
+        perftrack_string_target(0, &perftrack_this_module, PERFTRACK_EVENT_, category, key)); \
+  } else if (PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(perftrack_site, 0)))                   \
+  perftrack_count_literal(&perftrack_site, &perftrack_this_module, category, key)
+
+#define PERFTRACK_SIZE_OF_(names) (sizeof names / sizeof names[0])
+#define PERFTRACK_POINTERS_(names)                                                            \
+  _Generic(&names[0], char** : 1, char* const* : 1, const char** : 1, const char* const* : 1, \
+           default : 0)
+
 // The initialiser fails to compile unless `names` is one static array.
-#define PERFTRACK_INDEXED_TARGET_(category, index, names)                                         \
-  __extension__({                                                                                 \
-    static __typeof__(names[0])(*const perftrack_names)[sizeof names / sizeof names[0]] = &names; \
-    enum {                                                                                        \
-      perftrack_width = sizeof names / sizeof names[0],                                           \
-      perftrack_fixed = PERFTRACK_IS_LITERAL_(category) &                                         \
-                        (sizeof names / sizeof names[0] <= PERFTRACK_WIDEST_SITE_)                \
-    };                                                                                            \
-    static uint32_t perftrack_site = PERFTRACK_NO_SLOT_;                                          \
-    const int64_t perftrack_index = (int64_t)(index);                                             \
-    const int perftrack_named = PERFTRACK_LIKELY_((uint64_t)perftrack_index < perftrack_width);   \
-    void* perftrack_target = perftrack_fixed != 0 && perftrack_named                              \
-                                 ? PERFTRACK_CACHED_(perftrack_site, (size_t)perftrack_index)     \
-                                 : 0;                                                             \
-    if (PERFTRACK_UNLIKELY_(!perftrack_target)) {                                                 \
-      perftrack_target = perftrack_named_target(                                                  \
-          perftrack_fixed ? &perftrack_site : 0, perftrack_width, &perftrack_this_module,         \
-          category, perftrack_index, perftrack_named ? (*perftrack_names)[perftrack_index] : 0);  \
-    }                                                                                             \
-    perftrack_target;                                                                             \
-  })
+#define PERFTRACK_COUNT_INDEXED_(category, index, names)                                         \
+  _Static_assert(PERFTRACK_POINTERS_(names), "The names must be an array of char pointers.");    \
+  static __typeof__(names[0])(*const perftrack_names)[PERFTRACK_SIZE_OF_(names)] = &names;       \
+  enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) };                                    \
+  static uint32_t perftrack_site = PERFTRACK_NO_PLACE_;                                          \
+  const int64_t perftrack_index = (int64_t)(index);                                              \
+  if (!perftrack_fixed ||                                                                        \
+      PERFTRACK_UNLIKELY_((uint64_t)perftrack_index >= PERFTRACK_SIZE_OF_(names)) ||             \
+      PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(perftrack_site, (size_t)perftrack_index)))       \
+  perftrack_count_named(perftrack_fixed ? &perftrack_site : 0, &perftrack_this_module, category, \
+                        perftrack_index, perftrack_names, PERFTRACK_SIZE_OF_(names))
 
 #define PERFTRACK_AS_COUNT_(number) perftrack_count_of(number)
 #define PERFTRACK_AS_VALUE_(number) perftrack_value_of(number)

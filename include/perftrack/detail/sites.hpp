@@ -11,7 +11,9 @@ namespace perftrack::detail {
 // A static variable inside an inline function would be an STB_GNU_UNIQUE symbol, and one of those
 // stops a plug-in from ever being unloaded.
 template <class Tag>
-[[maybe_unused]] static uint32_t site = PERFTRACK_NO_SLOT_;
+[[maybe_unused]] static uint32_t slot_of = PERFTRACK_NO_SLOT_;
+template <class Tag>
+[[maybe_unused]] static uint32_t place_of = PERFTRACK_NO_PLACE_;
 
 constexpr uint64_t Checksum(const Piece& piece) noexcept {
   uint64_t sum = piece.word;
@@ -42,32 +44,43 @@ PERFTRACK_ALWAYS_INLINE_ void* Find(perftrack_module* module, unsigned kind,
   return perftrack_keyed_target(module, kind, pieces, spare, sizeof...(Pieces));
 }
 
+// Inlined without optimisation, it would only add hundreds of bytes to the caller's stack frame.
 template <class Name, class... Key>
-PERFTRACK_ALWAYS_INLINE_ void* KeyedTarget(perftrack_module* module, unsigned kind,
-                                           const Name& category, const Key&... key) noexcept {
+#ifdef __OPTIMIZE__
+PERFTRACK_ALWAYS_INLINE_
+#endif
+    static void*
+    KeyedTarget(perftrack_module* module, unsigned kind, const Name& category,
+                const Key&... key) noexcept {
   return Find(module, kind, CategoryPiece(category), PieceOf(Prepare(key))...);
 }
 
-// A call site, and the slot of its row to fill.
-struct Slot {
+// Calls `enter(pieces, count)`, for a constant key's first use in a thread.
+template <class Enter, class Name, class... Key>
+__attribute__((noinline, cold)) static auto WithPieces(Enter enter, const Name& category,
+                                                       const Key&... key) noexcept {
+  return [&](const auto&... prepared) {
+    const Piece pieces[] = {CategoryPiece(category), PieceOf(prepared)...};
+    return enter(pieces, 1 + sizeof...(Key));
+  }(Prepare(key)...);
+}
+
+struct FillSlot {
   uint32_t* site;
-  std::size_t index = 0;
-  std::size_t width = 1;
+  perftrack_module* module;
+  unsigned kind;
+  PERFTRACK_ALWAYS_INLINE_ void* operator()(const Piece* pieces, std::size_t count) const noexcept {
+    return perftrack_resolve_site(site, module, kind, pieces, count);
+  }
 };
 
-template <class... Pieces>
-PERFTRACK_ALWAYS_INLINE_ void* Fill(Slot slot, perftrack_module* module, unsigned kind,
-                                    const Pieces&... given) noexcept {
-  const Piece pieces[] = {given...};
-  return perftrack_resolve_site(slot.site, slot.index, slot.width, module, kind, pieces,
-                                sizeof...(Pieces));
-}
-
-template <class Name, class... Key>
-PERFTRACK_ALWAYS_INLINE_ void* FirstTarget(Slot slot, perftrack_module* module, unsigned kind,
-                                           const Name& category, const Key&... key) noexcept {
-  return Fill(slot, module, kind, CategoryPiece(category), PieceOf(Prepare(key))...);
-}
+struct CountConstant {
+  uint32_t* site;
+  perftrack_module* module;
+  PERFTRACK_ALWAYS_INLINE_ void operator()(const Piece* pieces, std::size_t count) const noexcept {
+    perftrack_count_constant(site, module, pieces, count);
+  }
+};
 
 template <class Number>
 PERFTRACK_ALWAYS_INLINE_ constexpr auto AsInteger(Number number) noexcept {
@@ -89,38 +102,35 @@ PERFTRACK_ALWAYS_INLINE_ constexpr std::size_t SizeOf(const Names& names) noexce
     return names.size();
 }
 
-// Out of line, to keep an interpreter's dispatch small. `row` is null if the site may not cache.
+template <class Names>
+static Piece NameAt(const void* names, std::size_t index) noexcept {
+  const auto& name = (*static_cast<const Names*>(names))[index];
+  if constexpr (std::is_pointer_v<std::remove_cvref_t<decltype(name)>>) {
+    if (name == nullptr) return {};
+  }
+  return Prepare(name);
+}
+
+// Out of line, to keep an interpreter's dispatch small.
 template <class Index, class Names>
-__attribute__((noinline)) static void* NamedTarget(uint32_t* row, perftrack_module* module,
+__attribute__((noinline)) static void CountIndexed(uint32_t* site, perftrack_module* module,
                                                    CategoryName category, Index index,
                                                    const Names& names) noexcept {
-  const auto at = static_cast<std::size_t>(index);
-  const auto target = [&](const auto& key) {
-    return row != nullptr && at < SizeOf(names)
-               ? FirstTarget({row, at, SizeOf(names)}, module, PERFTRACK_EVENT_, category, key)
-               : KeyedTarget(module, PERFTRACK_EVENT_, category, key);
-  };
-  if (at >= SizeOf(names)) return target(index);
-  if constexpr (std::is_pointer_v<std::remove_reference_t<decltype(names[at])>>) {
-    if (names[at] == nullptr) return target(index);
-  } else if constexpr (SizedText<std::remove_cvref_t<decltype(names[at])>>) {
-    if (names[at].data() == nullptr) return target(index);
-  }
-  return target(names[at]);
+  const perftrack_row row{Prepare(category), &names, SizeOf(names), NameAt<Names>};
+  perftrack_count_indexed(site, module, &row, Prepare(index));
 }
 
 template <bool kFixed, class Tag, class Name, class Index, class Names>
-PERFTRACK_ALWAYS_INLINE_ void* IndexedTarget(perftrack_module* module, const Name& category,
-                                             Index given, const Names& names) noexcept {
+PERFTRACK_ALWAYS_INLINE_ void CountAt(perftrack_module* module, const Name& category, Index given,
+                                      const Names& names) noexcept {
   const auto index = AsInteger(given);
-  if (!kFixed || SizeOf(names) > PERFTRACK_WIDEST_SITE_) {
-    return NamedTarget(nullptr, module, category, index, names);
+  const auto at = static_cast<std::size_t>(index);
+  if constexpr (!kFixed) {
+    CountIndexed(nullptr, module, category, index, names);
+  } else if (PERFTRACK_UNLIKELY_(at >= SizeOf(names)) ||
+             PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(place_of<Tag>, at))) {
+    CountIndexed(&place_of<Tag>, module, category, index, names);
   }
-  if (PERFTRACK_LIKELY_(static_cast<std::size_t>(index) < SizeOf(names))) {
-    void* target = PERFTRACK_CACHED_(site<Tag>, static_cast<std::size_t>(index));
-    if (PERFTRACK_LIKELY_(target)) return target;
-  }
-  return NamedTarget(&site<Tag>, module, category, index, names);
 }
 
 template <class Name, class Index, class Names>
@@ -166,34 +176,48 @@ PERFTRACK_ALWAYS_INLINE_ void AddVmSteps(perftrack_module* module, uint64_t step
 
 // In a constant expression, __builtin_constant_p answers by the rules of the language, whatever the
 // optimiser may prove later. It evaluates nothing.
-#define PERFTRACK_TARGET_(kind, ...)                                                      \
-  __extension__({                                                                         \
-    constexpr bool perftrack_fixed =                                                      \
-        __builtin_constant_p(::perftrack::detail::ReadEveryByte(__VA_ARGS__));            \
-    void* perftrack_target;                                                               \
-    if constexpr (perftrack_fixed) {                                                      \
-      struct PerftrackSite;                                                               \
-      perftrack_target = PERFTRACK_CACHED_(::perftrack::detail::site<PerftrackSite>, 0);  \
-      if (PERFTRACK_UNLIKELY_(!perftrack_target)) {                                       \
-        perftrack_target =                                                                \
-            ::perftrack::detail::FirstTarget({&::perftrack::detail::site<PerftrackSite>}, \
-                                             &perftrack_this_module, kind, __VA_ARGS__);  \
-      }                                                                                   \
-    } else {                                                                              \
-      perftrack_target =                                                                  \
-          ::perftrack::detail::KeyedTarget(&perftrack_this_module, kind, __VA_ARGS__);    \
-    }                                                                                     \
-    perftrack_target;                                                                     \
+#define PERFTRACK_IS_CONSTANT_(...) \
+  __builtin_constant_p(::perftrack::detail::ReadEveryByte(__VA_ARGS__))
+
+#define PERFTRACK_TARGET_(kind, ...)                                                     \
+  __extension__({                                                                        \
+    void* perftrack_target;                                                              \
+    if constexpr (PERFTRACK_IS_CONSTANT_(__VA_ARGS__)) {                                 \
+      struct PerftrackSite;                                                              \
+      perftrack_target = PERFTRACK_CACHED_(::perftrack::detail::slot_of<PerftrackSite>); \
+      if (PERFTRACK_UNLIKELY_(!perftrack_target)) {                                      \
+        perftrack_target = ::perftrack::detail::WithPieces(                              \
+            ::perftrack::detail::FillSlot{&::perftrack::detail::slot_of<PerftrackSite>,  \
+                                          &perftrack_this_module, kind},                 \
+            __VA_ARGS__);                                                                \
+      }                                                                                  \
+    } else {                                                                             \
+      perftrack_target =                                                                 \
+          ::perftrack::detail::KeyedTarget(&perftrack_this_module, kind, __VA_ARGS__);   \
+    }                                                                                    \
+    perftrack_target;                                                                    \
   })
 
-#define PERFTRACK_INDEXED_TARGET_(category, index, names)                                       \
-  __extension__({                                                                               \
-    struct PerftrackSite;                                                                       \
-    constexpr bool perftrack_fixed = __builtin_constant_p(                                      \
-        ::perftrack::detail::ReadEveryByte(category, ::perftrack::detail::ReadAddress(names))); \
-    ::perftrack::detail::IndexedTarget<perftrack_fixed, PerftrackSite>(&perftrack_this_module,  \
-                                                                       category, index, names); \
-  })
+#define PERFTRACK_COUNT_EVENT_(...)                                                         \
+  if constexpr (PERFTRACK_IS_CONSTANT_(__VA_ARGS__)) {                                      \
+    struct PerftrackSite;                                                                   \
+    if (PERFTRACK_UNLIKELY_(                                                                \
+            !PERFTRACK_TRY_COUNT_(::perftrack::detail::place_of<PerftrackSite>, 0))) {      \
+      ::perftrack::detail::WithPieces(                                                      \
+          ::perftrack::detail::CountConstant{&::perftrack::detail::place_of<PerftrackSite>, \
+                                             &perftrack_this_module},                       \
+          __VA_ARGS__);                                                                     \
+    }                                                                                       \
+  } else                                                                                    \
+    perftrack_add_event(                                                                    \
+        ::perftrack::detail::KeyedTarget(&perftrack_this_module, PERFTRACK_EVENT_, __VA_ARGS__))
+
+#define PERFTRACK_COUNT_INDEXED_(category, index, names)                                         \
+  struct PerftrackSite;                                                                          \
+  constexpr bool perftrack_fixed =                                                               \
+      PERFTRACK_IS_CONSTANT_(category, ::perftrack::detail::ReadAddress(names));                 \
+  ::perftrack::detail::CountAt<perftrack_fixed, PerftrackSite>(&perftrack_this_module, category, \
+                                                               index, names)
 
 #define PERFTRACK_AS_COUNT_(number) ::perftrack::detail::Clamp<uint64_t>(number)
 #define PERFTRACK_AS_VALUE_(number) ::perftrack::detail::Clamp<int64_t>(number)

@@ -67,11 +67,18 @@ struct perftrack_cell {
   uint32_t tag;  // See perftrack_tag.
 };
 
-// A call site with a constant key has a slot, and an indexed one has a row of them.
-#define PERFTRACK_SLOTS_ 65536
-#define PERFTRACK_WIDEST_SITE_ 4096
-// The slot of a site that has not run yet. It and those after it stay null in every thread.
-#define PERFTRACK_NO_SLOT_ PERFTRACK_SLOTS_
+// A call site that counts single events of a constant key has a place in each thread's array of
+// counters, and an indexed one has a row of places. One comparison with `limit` tells that the site
+// has its place and that this thread's array reaches it.
+struct perftrack_counters {
+  uint64_t limit;  // The counters follow.
+};
+#define PERFTRACK_NO_PLACE_ UINT32_MAX
+
+// Any other site with a constant key has a slot, where each thread keeps the key's target.
+#define PERFTRACK_SLOTS_ 32768
+// The slot of a site that has not run yet. It stays null in every thread.
+#define PERFTRACK_NO_SLOT_ 0
 
 // The part of a shard that call sites read. A thread starts at one that is all zero, where every
 // look-up misses, and so needs no check for null.
@@ -80,7 +87,7 @@ struct perftrack_thread {
   uintptr_t table;                 // The hash table's address, less this struct's.
   size_t mask;
   int64_t vm_countdown;
-  void* slots[PERFTRACK_SLOTS_ + PERFTRACK_WIDEST_SITE_];
+  void* slots[PERFTRACK_SLOTS_];
 };
 
 // One for each translation unit. The library keeps no pointer to it, so a plug-in can be unloaded.
@@ -92,26 +99,37 @@ struct perftrack_module {
 PERFTRACK_EXTERN_ unsigned char perftrack_tracking_on;
 // Rises at each reset. It is never 0.
 PERFTRACK_EXTERN_ uint32_t perftrack_epoch;
-PERFTRACK_ENTRY_ struct perftrack_thread* perftrack_load_thread(void) PERFTRACK_NOEXCEPT_;
 
-// Reads the library's thread-local pointer. In plain C++, a compiler may keep its address across a
+// The library's thread-local variable, perftrack_current, is two pointers. These are their offsets.
+#define PERFTRACK_THREAD_AT_ 0
+#define PERFTRACK_COUNTERS_AT_ 8
+PERFTRACK_ENTRY_ void* perftrack_load_current(size_t offset) PERFTRACK_NOEXCEPT_;
+
+// Sets `pointer` to one of them. In plain C++, a compiler may keep the variable's address across a
 // co_await, after which another thread is running.
-PERFTRACK_INLINE_ struct perftrack_thread* perftrack_this_thread(void) {
 #if defined(__x86_64__) && defined(__LP64__)
-  struct perftrack_thread* thread;
-  __asm__("mov{q perftrack_current@gottpoff(%%rip), %0| %0, [rip + perftrack_current@gottpoff]}"
-          : "=r"(thread));
-  __asm__ volatile("mov{q %%fs:(%1), %0| %0, fs:[%1]}" : "=r"(thread) : "r"(thread));
-  return thread;
+#define PERFTRACK_LOAD_CURRENT_(pointer, offset)                                                 \
+  __asm__("mov{q perftrack_current@gottpoff(%%rip), %0| %0, [rip + perftrack_current@gottpoff]}" \
+          : "=r"(pointer));                                                                      \
+  __asm__ volatile("mov{q %%fs:%c2(%1), %0| %0, fs:[%1 + %c2]}"                                  \
+                   : "=r"(pointer)                                                               \
+                   : "r"(pointer), "i"(offset))
 #elif defined(__aarch64__) && defined(__LP64__)
-  struct perftrack_thread* thread;
-  __asm__("adrp %0, :gottprel:perftrack_current\n\tldr %0, [%0, :gottprel_lo12:perftrack_current]"
-          : "=r"(thread));
-  __asm__ volatile("mrs %0, tpidr_el0\n\tldr %0, [%0, %1]" : "=&r"(thread) : "r"(thread));
-  return thread;
+#define PERFTRACK_LOAD_CURRENT_(pointer, offset)                                                   \
+  __asm__("adrp %0, :gottprel:perftrack_current\n\tldr %0, [%0, :gottprel_lo12:perftrack_current]" \
+          : "=r"(pointer));                                                                        \
+  __asm__ volatile("mrs %0, tpidr_el0\n\tadd %0, %0, %1\n\tldr %0, [%0, %2]"                       \
+                   : "=&r"(pointer)                                                                \
+                   : "r"(pointer), "i"(offset))
 #else
-  return perftrack_load_thread();
+#define PERFTRACK_LOAD_CURRENT_(pointer, offset) \
+  pointer = PERFTRACK_CAST_(__typeof__(pointer), perftrack_load_current(offset))
 #endif
+
+PERFTRACK_INLINE_ struct perftrack_thread* perftrack_this_thread(void) {
+  struct perftrack_thread* thread;
+  PERFTRACK_LOAD_CURRENT_(thread, PERFTRACK_THREAD_AT_);
+  return thread;
 }
 
 #endif  // PERFTRACK_DETAIL_STATE_H_

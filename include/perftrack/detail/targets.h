@@ -73,9 +73,11 @@ PERFTRACK_ENTRY_ void perftrack_add_vm_steps(struct perftrack_module* module, ui
                                              const struct perftrack_piece* place)
     PERFTRACK_NOEXCEPT_;
 
-// A macro, because an unoptimised build would copy a function's argument through memory.
-#define PERFTRACK_ADD_EVENT_(target) \
-  PERFTRACK_ADD_(PERFTRACK_CAST_(struct perftrack_cell*, target)->count, 1)
+// The target may be null.
+PERFTRACK_INLINE_ void perftrack_add_event(void* target) {
+  if (PERFTRACK_LIKELY_(target))
+    PERFTRACK_ADD_(PERFTRACK_CAST_(struct perftrack_cell*, target)->count, 1);
+}
 
 PERFTRACK_INLINE_ void perftrack_add_events(void* target, uint64_t count) {
   struct perftrack_cell* cell = PERFTRACK_CAST_(struct perftrack_cell*, target);

@@ -49,10 +49,6 @@ PERFTRACK_INLINE_ const char* perftrack_long_or_zeros(const char* text, size_t s
   return size >= 8 ? text : zeros;
 }
 
-PERFTRACK_INLINE_ const char* perftrack_word_at(const char* text, ptrdiff_t at, ptrdiff_t last) {
-  return text + (at < last ? at : last);
-}
-
 // `size` is at most PERFTRACK_SHORT_TEXT_.
 PERFTRACK_INLINE_ struct perftrack_words perftrack_load_words(const char* text, size_t size) {
   struct perftrack_words words = {0, 0, 0, 0, 0};
@@ -61,11 +57,14 @@ PERFTRACK_INLINE_ struct perftrack_words perftrack_load_words(const char* text, 
   if (PERFTRACK_LIKELY_(size >= 4)) {
     const char* base = perftrack_long_or_zeros(text, size);
     const ptrdiff_t last = PERFTRACK_CAST_(ptrdiff_t, size) - 8;
+    // The first and last four bytes, and four words spread evenly over what lies between.
+    const ptrdiff_t eighth = (last + 4) >> 3;
+    const ptrdiff_t three_eighths = (3 * last + 4) >> 3;
     words.a = perftrack_load4(text) | perftrack_load4(text + size - 4) << 32;
-    words.b = perftrack_load8(perftrack_word_at(base, 4, last));
-    words.c = perftrack_load8(perftrack_word_at(base, 12, last));
-    words.d = perftrack_load8(perftrack_word_at(base, 20, last));
-    words.e = perftrack_load8(perftrack_word_at(base, 28, last));
+    words.b = perftrack_load8(base + eighth);
+    words.c = perftrack_load8(base + three_eighths);
+    words.d = perftrack_load8(base + last - three_eighths);
+    words.e = perftrack_load8(base + last - eighth);
   } else if (size != 0) {
     words.a = perftrack_load1(text) | perftrack_load1(text + size / 2) << 8 |
               perftrack_load1(text + size - 1) << 16;
