@@ -29,14 +29,13 @@ function(perftrack_add_library target name file_name)
   target_include_directories(${target} PUBLIC
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:perftrack_support> TBB::tbb)
-  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed
+                                        LINKER:-Bsymbolic-functions)
 endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS model/*.cpp record/*.cpp report/*.cpp store/*.cpp)
 perftrack_add_library(perftrack perftrack perftrack ${core_sources} format/json_writer.cpp)
 target_link_libraries(perftrack PRIVATE Threads::Threads)
-# The library's own look-ups have any number of pieces, so unrolling them gains nothing.
-target_compile_definitions(perftrack PRIVATE PERFTRACK_UNROLL_=)
 # The counts must outlive a plug-in that was the library's only user.
 target_link_options(perftrack PRIVATE LINKER:-z,nodelete)
 

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/os/memory.hpp"
 
 namespace perftrack::model {
 namespace {
@@ -94,6 +95,7 @@ std::vector<Item> Group(RecordList& records) {
 
   std::vector<Item> items;
   items.reserve(records.size());
+  os::ExpectDenseUse(items.data(), items.capacity() * sizeof(Item));
   for (Record& record : records) {
     if (record.count == 0 && (!record.measures || *record.measures == Measures{})) continue;
     items.push_back(
@@ -111,6 +113,7 @@ std::vector<Record> Assemble(RecordList& records, TextPool& pool) {
 
   std::vector<Record> sorted;
   sorted.reserve(items.size());
+  os::ExpectDenseUse(sorted.data(), sorted.capacity() * sizeof(Record));
   for (std::size_t i = 0; i < items.size(); ++i) {
     FetchAhead(items, i);
     Record& record = *items[i].record;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 #include <new>
 
 namespace perftrack::os {
@@ -26,6 +27,11 @@ void* MapZeros(std::size_t size, Use use) {
   if (pages == MAP_FAILED) return nullptr;
   madvise(pages, size, use == Use::kDense && size >= kHugePage ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   return pages;
+}
+
+void ExpectDenseUse(void* memory, std::size_t size) {
+  if (std::align(kHugePage, kHugePage, memory, size) == nullptr) return;
+  madvise(memory, size / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
 
 void Discard(void* pages, std::size_t size) { madvise(pages, size, MADV_DONTNEED); }

@@ -14,6 +14,9 @@ enum class Use {
 // Zeroed pages that cost nothing until they are touched, or null.
 void* MapZeros(std::size_t size, Use use);
 
+// Asks for huge pages under a large allocation that is about to be filled, to save page faults.
+void ExpectDenseUse(void* memory, std::size_t size);
+
 // Gives whole pages back. They stay mapped, and read as zero.
 void Discard(void* pages, std::size_t size);
 

@@ -1,6 +1,7 @@
 #include "perftrack/record/clock.hpp"
 
 #include <fmt/format.h>
+#include <perftrack/detail/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -102,6 +103,7 @@ Clock Clock::Current() {
                 : clock.source_ == Monotonic() ? 1e9
                                                : clock.source_->rate;
   clock.scale_ = static_cast<std::uint64_t>(std::llround(0x1p32 * 1e9 / clock.rate_));
+  clock.short_ticks_ = INT64_MAX / clock.scale_;
   return clock;
 }
 
@@ -109,10 +111,7 @@ std::uint64_t Clock::ReadSource() const { return record::Read(source_); }
 
 }  // namespace record
 
-std::uint64_t ReadCycles() noexcept {
-  const record::ClockSource* source = record::CurrentSource();
-  return source == nullptr ? perftrack_read_ticks() : record::Read(source);
-}
+std::uint64_t ReadCycles() noexcept { return perftrack_read_cycles(); }
 
 double CyclesPerSecond() noexcept { return record::Clock::Current().rate(); }
 
@@ -132,3 +131,8 @@ void SetClock(std::function<std::uint64_t()> read, double ticks_per_second) {
 }
 
 }  // namespace perftrack
+
+uint64_t perftrack_read_cycles() noexcept {
+  const perftrack::record::ClockSource* source = perftrack::record::CurrentSource();
+  return source == nullptr ? perftrack_read_ticks() : perftrack::record::Read(source);
+}

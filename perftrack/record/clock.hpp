@@ -3,6 +3,7 @@
 
 #include <perftrack/detail/ticks.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -29,18 +30,23 @@ class Clock {
   }
 
   std::int64_t Nanoseconds(std::uint64_t ticks) const {
-    const __uint128_t scaled = (__uint128_t{ticks} * scale_ + (std::uint64_t{1} << 31)) >> 32;
-    return PERFTRACK_LIKELY_(scaled <= INT64_MAX) ? static_cast<std::int64_t>(scaled) : INT64_MAX;
+    if (PERFTRACK_LIKELY_(ticks < short_ticks_))
+      return static_cast<std::int64_t>((ticks * scale_ + kHalf) >> 32);
+    return static_cast<std::int64_t>(
+        std::min<__uint128_t>((__uint128_t{ticks} * scale_ + kHalf) >> 32, INT64_MAX));
   }
 
   bool is_hardware() const { return source_ == nullptr; }
   double rate() const { return rate_; }
 
  private:
+  static constexpr std::uint64_t kHalf = std::uint64_t{1} << 31;
+
   std::uint64_t ReadSource() const;
 
   const ClockSource* source_;  // Null for the processor's counter.
   std::uint64_t scale_;        // Nanoseconds for 2^32 ticks.
+  std::uint64_t short_ticks_;  // Fewer than this can be scaled in 64 bits.
   double rate_;
 };
 

@@ -51,9 +51,7 @@ class Resolver {
   Resolver(const Entry& entry, std::uint32_t module_tag, unsigned kind)
       : entry_(entry), shard_(*entry.shard()), module_tag_(module_tag), kind_(kind) {}
 
-  perftrack_cell* Find(Pieces pieces) const {
-    return perftrack_find(&shard_.thread, Tag(pieces), pieces.data(), pieces.size());
-  }
+  perftrack_cell* Find(Pieces pieces) const { return shard_.Find(Tag(pieces), pieces); }
 
   // The pieces are not in the shard. Past `limit` keys, it gives the category's "(other)".
   perftrack_cell* Add(Pieces pieces, std::uint64_t limit) {
@@ -148,7 +146,7 @@ class Resolver {
     // A call is recursive whichever module made the outer one, so this cell belongs to none.
     const auto pieces = Name{store::CategoryOf(cell), store::KeyOf(cell)}.AsPieces();
     const std::uint32_t tag = perftrack_tag(0, kActivityKind, pieces.size());
-    perftrack_cell* activity = perftrack_find(&shard_.thread, tag, pieces.data(), pieces.size());
+    perftrack_cell* activity = shard_.Find(tag, pieces);
     if (activity == nullptr) activity = shard_.AddPrivate(tag, pieces, nullptr);
     auto* timer = activity != nullptr ? New<store::Timer>(Type::kTimer, cell) : nullptr;
     if (timer == nullptr) return nullptr;
@@ -207,8 +205,8 @@ using namespace perftrack::record;
 void* perftrack_resolve(perftrack_module* module, unsigned kind, const perftrack_piece* pieces,
                         size_t count) noexcept {
   const uint32_t tag = perftrack_tag(store::Load(module->tag), kind, count);
-  perftrack_cell* cell = count == 2 ? perftrack_find(perftrack_current.thread, tag, pieces, 2)
-                                    : perftrack_find(perftrack_current.thread, tag, pieces, count);
+  perftrack_cell* cell = count == 2 ? Shard::Current().Find(tag, {pieces, 2})
+                                    : Shard::Current().Find(tag, {pieces, count});
   return cell != nullptr ? perftrack_target_of(cell, kind)
                          : ResolveMiss(*module, kind, {pieces, count});
 }

@@ -1,7 +1,6 @@
 // Sampled scopes. Calls are taken in periods, and one random call of each period is timed and
 // stands for all of them. That has no bias, even for work that repeats in step with the period.
 #include <algorithm>
-#include <perftrack/clock.hpp>
 
 #include "perftrack/record/shard.hpp"
 #include "perftrack/record/values.hpp"
@@ -87,13 +86,6 @@ uintptr_t perftrack_begin_sample(perftrack_sampler* shared, uintptr_t scope) noe
     sampler.random += perftrack_read_ticks() + scope;
   }
   return scope + 1;
-}
-
-uint64_t perftrack_read_fenced() noexcept {
-  perftrack_fence_ticks();
-  const uint64_t ticks = ReadCycles();
-  perftrack_fence_ticks();
-  return ticks;
 }
 
 void perftrack_end_sample(perftrack_sampler* shared, uint64_t end) noexcept {

@@ -19,10 +19,12 @@ perftrack_cell** TableOf(perftrack_thread& thread) {
                                             thread.table);
 }
 
-void Place(perftrack_cell** table, std::size_t mask, perftrack_cell& cell) {
-  std::size_t at = cell.hash;
-  while (table[at & mask] != nullptr) ++at;
-  PERFTRACK_STORE_(table[at & mask], &cell);
+// In a table that no look-up sees yet. Older keys tend to be the hotter, so they get first choice.
+void PlaceByAge(perftrack_cell** table, std::size_t mask, perftrack_cell* cell) {
+  for (std::size_t at = cell->hash; cell != nullptr; ++at) {
+    perftrack_cell*& slot = table[at & mask];
+    if (slot == nullptr || slot->record.key > cell->record.key) std::swap(slot, cell);
+  }
 }
 
 std::array<perftrack_piece, 2> LinkPieces(const void* from, const void* via) {
@@ -53,7 +55,7 @@ void Shard::Publish(const perftrack_record& record) {
 bool Shard::MakeRoom() {
   // A collision costs a mispredicted branch, so tables are sparse until their size matters more.
   const std::size_t size = thread.mask + 1;
-  const std::size_t most = size <= 4096 ? size / 8 : size <= 65536 ? size / 4 : size / 2;
+  const std::size_t most = size <= 4096 ? size / 8 : size <= 65536 ? size / 4 : size / 8 * 5;
   if (cell_count < (size == std::size(first_table) ? size / 2 : most)) return true;
 
   const std::size_t larger = std::max<std::size_t>(size * 2, 512);
@@ -66,7 +68,7 @@ bool Shard::MakeRoom() {
     mask = larger - 1;
     for (std::size_t i = 0; i < size; ++i) {
       if (i + 32 < size) __builtin_prefetch(old[i + 32]);
-      if (old[i] != nullptr) Place(table, mask, *old[i]);
+      if (old[i] != nullptr) PlaceByAge(table, mask, old[i]);
     }
   }
   // A look-up that a signal interrupted may go on in the old table, where it will then miss.
@@ -80,7 +82,10 @@ bool Shard::MakeRoom() {
 
 void Shard::Insert(perftrack_cell& cell) {
   std::atomic_signal_fence(std::memory_order_release);
-  Place(TableOf(thread), thread.mask, cell);
+  perftrack_cell** table = TableOf(thread);
+  std::size_t at = cell.hash;
+  while (table[at & thread.mask] != nullptr) ++at;
+  PERFTRACK_STORE_(table[at & thread.mask], &cell);
   ++cell_count;
 }
 
@@ -101,7 +106,7 @@ void Shard::Link(const void* from, const void* via, void* record) {
 }
 
 void* Shard::FindLink(const void* from, const void* via) const {
-  const perftrack_cell* cell = perftrack_find(&thread, kLinkTag, LinkPieces(from, via).data(), 2);
+  const perftrack_cell* cell = Find(kLinkTag, LinkPieces(from, via));
   return cell != nullptr ? cell->by_kind.body : nullptr;
 }
 
@@ -113,7 +118,8 @@ std::size_t SignatureSize(std::span<const perftrack_piece> pieces) {
 
 char* Sign(perftrack_cell& cell, std::uint32_t tag, std::span<const perftrack_piece> pieces) {
   cell.tag = tag;
-  cell.hash = perftrack_hash_pieces(tag, pieces.data(), pieces.size());
+  perftrack_words words[kMostPieces];
+  cell.hash = perftrack_hash_pieces(tag, pieces.data(), pieces.size(), words);
   auto* shape = reinterpret_cast<std::uint16_t*>(&cell + 1);
   auto* bytes = reinterpret_cast<char*>(shape + pieces.size());
   for (const perftrack_piece& piece : pieces) {

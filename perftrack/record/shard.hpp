@@ -22,6 +22,9 @@ extern "C" PERFTRACK_API constinit thread_local perftrack_pointers perftrack_cur
 
 namespace perftrack::record {
 
+// With the category.
+constexpr std::size_t kMostPieces = 64;
+
 struct VmSampling {
   std::uint32_t generation;  // Of the rate that the next sample was drawn at; 0 if none was.
   std::uint64_t rate;
@@ -45,6 +48,12 @@ struct Shard {
   template <class T>
   T* Reserve(store::Type type, std::uint32_t key, std::size_t extra = 0) {
     return reinterpret_cast<T*>(Reserve(type, sizeof(T) + extra, key));
+  }
+
+  PERFTRACK_ALWAYS_INLINE_ perftrack_cell* Find(std::uint32_t tag,
+                                                std::span<const perftrack_piece> pieces) const {
+    perftrack_words words[kMostPieces];
+    return perftrack_find(&thread, tag, pieces.data(), pieces.size(), words);
   }
 
   // Makes room in the hash table for one more cell.

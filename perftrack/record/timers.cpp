@@ -22,13 +22,15 @@ constinit std::atomic<std::uint32_t> node_count = 0;
 
 TimerStack& OwnStack() { return Shard::Current().timers; }
 
-class Busy : os::Guard {
+class Busy {
  public:
-  explicit Busy(TimerStack& stack) : stack_(stack) { Set(true); }
-  ~Busy() { Set(false); }
+  PERFTRACK_ALWAYS_INLINE_ explicit Busy(TimerStack& stack) : stack_(stack) { Set(true); }
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+  PERFTRACK_ALWAYS_INLINE_ ~Busy() { Set(false); }
 
  private:
-  void Set(bool busy) {
+  PERFTRACK_ALWAYS_INLINE_ void Set(bool busy) {
     std::atomic_signal_fence(std::memory_order_seq_cst);
     stack_.busy = busy;
     std::atomic_signal_fence(std::memory_order_seq_cst);

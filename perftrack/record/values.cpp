@@ -60,8 +60,11 @@ void AddToSum(perftrack_values& values, std::int64_t value) {
 }  // namespace
 
 void Empty(perftrack_values& values, std::uint32_t epoch) {
+  Store(values.has_newest, 0);
+  values.newest_bucket = &values.has_newest;
   Store(values.min, INT64_MAX);
   Store(values.max, INT64_MIN);
+  values.span = 0;
   Store(values.sum[0], 0);
   Store(values.sum[1], 0);
   EmptyPages(values.pages, epoch);
@@ -88,7 +91,9 @@ void perftrack_add_rare_value(perftrack_values* values, int64_t value) noexcept 
   if (page == nullptr) return record::storage::Flag(store::kEventsDropped);
   if (value < values->min) store::Store(values->min, value);
   if (value > values->max) store::Store(values->max, value);
+  values->span = static_cast<uint64_t>(values->max) - static_cast<uint64_t>(values->min) + 1;
   record::AddToSum(*values, value);
+  if (values->has_newest == 0) store::Store(values->newest, value);
   std::atomic_signal_fence(std::memory_order_release);
-  perftrack_add_to_page(page, static_cast<int64_t>(magnitude));
+  perftrack_make_newest(values, page, value, static_cast<int64_t>(magnitude));
 }

@@ -10,21 +10,14 @@
 
 namespace perftrack::report {
 
-// Each takes a snapshot that is already summed over modules.
+// Each takes a snapshot that has one record for each key.
 void WriteProfile(const Snapshot& snapshot, text::Output& out, const ProfileOptions& options);
 void WriteDistributions(const Snapshot& snapshot, text::Output& out, bool with_events);
 void WriteVmProfile(const Snapshot& snapshot, text::Output& out, const VmTables& tables);
-void WriteNotices(const Snapshot& snapshot, text::Output& out);
 
-// Prints one section, and then the notices.
-template <class WriteSection>
-void Dump(const Snapshot& snapshot, std::ostream& stream, WriteSection write) {
-  text::Output out(stream);
-  const Snapshot summed = snapshot.SumModules();
-  write(summed, out);
-  WriteNotices(summed, out);
-  out.Finish();
-}
+// Prints one section, and the notices after it.
+void Dump(const Snapshot& snapshot, std::ostream& stream,
+          const std::function<void(const Snapshot& summed, text::Output& out)>& write);
 
 // The records for which `keep` holds, in the order of Snapshot::categories.
 template <class Keep>

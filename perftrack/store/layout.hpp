@@ -176,7 +176,7 @@ std::string_view NameOf(const Named& named) {
 }
 
 static_assert(sizeof(Header) == 4096 && sizeof(perftrack_cell) == 40 && sizeof(Node) == 48 &&
-                  sizeof(perftrack_page) == 544 && sizeof(Timer) == 656 && sizeof(Sampler) == 744,
+                  sizeof(perftrack_page) == 544 && sizeof(Timer) == 688 && sizeof(Sampler) == 776,
               "A new layout needs a new kVersion, and a reader for the old one.");
 
 }  // namespace perftrack::store

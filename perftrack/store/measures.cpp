@@ -48,6 +48,9 @@ void MeasuresReader::AddPage(const View& view, const perftrack_page& page) {
 }
 
 void MeasuresReader::AddValues(const perftrack_values& values) {
+  if (Load(values.has_newest, kAcquire) != 0) {
+    buckets_.emplace_back(Distribution::BucketOf(Load(values.newest))).count = 1;
+  }
   model::AddTo(sum_, ReadSum(values));
   min_ = std::min(min_, Load(values.min));
   max_ = std::max(max_, Load(values.max));

@@ -30,6 +30,14 @@ add_peer(HDR hdr/hdr_histogram.h hdr_histogram)
 
 set(recording constant_benchmark.cpp keyed_benchmark.cpp timing_benchmark.cpp harness.cpp in_c.c
               unoptimised.cpp ${PROJECT_SOURCE_DIR}/samples/vm/load.c)
+foreach(offset RANGE 0 56 8)
+  add_library(vm_layout_${offset} OBJECT vm_layout.c)
+  target_link_libraries(vm_layout_${offset} PRIVATE perftrack::perftrack perftrack_support)
+  target_compile_definitions(vm_layout_${offset} PRIVATE LAYOUT=${offset})
+  target_compile_options(vm_layout_${offset}
+    PRIVATE -fPIC -falign-functions=64 -fpatchable-function-entry=${offset})
+  list(APPEND recording $<TARGET_OBJECTS:vm_layout_${offset}>)
+endforeach()
 set_source_files_properties(unoptimised.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_library(benchmark_main OBJECT main.cpp results.cpp ../support/shell.cpp)
 target_link_libraries(benchmark_main PUBLIC benchmark::benchmark perftrack_support)

@@ -1,5 +1,4 @@
 #include <perftrack/perftrack.h>
-#include <stdatomic.h>
 
 #include "tests/benchmarks/other_units.h"
 
@@ -26,30 +25,3 @@ void TimeInC(size_t scopes) {
     PERFTRACK_TIME_END(&timer);
   }
 }
-
-static atomic_uint_fast64_t shared_counts[kOpcodes];
-
-uint64_t AtomicSteps(void) {
-  uint64_t steps = 0;
-  for (int i = 0; i < kOpcodes; ++i) steps += shared_counts[i];
-  return steps;
-}
-
-#define VM_RUN RunPlain
-#define VM_OBSERVE(program, now)
-#include "samples/vm/interpreter.h"
-
-#define VM_RUN RunCounted
-#define VM_OBSERVE(program, now) PERFTRACK_NOTE_INDEXED("bench", (now)->opcode, kOpcodeNames)
-#include "samples/vm/interpreter.h"
-
-#define VM_RUN RunSampled
-#define VM_OBSERVE(program, now)                                                           \
-  PERFTRACK_VM_STEP(kOpcodeNames[(now)->opcode], (now)->function->name, (program)->source, \
-                    (now)->line)
-#include "samples/vm/interpreter.h"
-
-#define VM_RUN RunAtomic
-#define VM_OBSERVE(program, now) \
-  atomic_fetch_add_explicit(&shared_counts[(now)->opcode], 1, memory_order_relaxed)
-#include "samples/vm/interpreter.h"

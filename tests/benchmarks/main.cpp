@@ -78,7 +78,7 @@ int Main(const std::vector<std::string>& arguments) {
     }
   }
 
-  // Never destroyed in a child, whose exit runs only the destructors of statics.
+  // A child's exit does not unwind, so only this process removes it.
   const test::TempDir dir;
   std::set<std::string_view> done;
   bool right = true;
@@ -93,13 +93,14 @@ int Main(const std::vector<std::string>& arguments) {
     }
   }
 
-  // The fastest repetition is the one that the rest of the machine disturbed least.
-  Results results;
+  std::map<std::string, std::vector<double>> repetitions;
   std::ifstream figures(dir / "figures");
   double figure = 0;
-  for (std::string name; figures >> name >> figure;) {
-    double& best = results.try_emplace(name, figure).first->second;
-    best = std::min(best, figure);
+  for (std::string name; figures >> name >> figure;) repetitions[name].push_back(figure);
+  Results results;
+  for (auto& [name, all] : repetitions) {
+    std::sort(all.begin(), all.end());
+    results[name] = all[all.size() / 2];
   }
   std::cerr << "\n";
   std::cout << Table(results);

@@ -19,12 +19,10 @@ void NotePrintfInC(const char* key);
 void NoteValuesInC(const int64_t* values, size_t count);
 void TimeInC(size_t scopes);
 
-// The sample VM, observed in four ways.
-int64_t RunPlain(const struct Program* program, const int64_t* arguments);
-int64_t RunCounted(const struct Program* program, const int64_t* arguments);
-int64_t RunSampled(const struct Program* program, const int64_t* arguments);
-int64_t RunAtomic(const struct Program* program, const int64_t* arguments);
-uint64_t AtomicSteps(void);
+// C calls this one.
+typedef int64_t (*RunVm)(const struct Program* program, const int64_t* arguments);
+void AddVmLayout(RunVm plain, RunVm counted, RunVm sampled, RunVm atomic,
+                 uint64_t (*atomic_steps)(void));
 
 #ifdef __cplusplus
 }

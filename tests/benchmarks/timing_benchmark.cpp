@@ -132,8 +132,7 @@ double EstimateError() {
 }
 
 // The sample VM running fib(25). `steps` may be off by `slack`.
-void AddVm(const char* name, int64_t (*run)(const Program*, const int64_t*), const Tally& steps,
-           std::uint64_t slack) {
+void AddVm(const char* name, RunVm run, const Tally& steps, std::uint64_t slack) {
   benchmark::RegisterBenchmark(name, [=](benchmark::State& state) {
     static const auto program = [] {
       auto loaded = std::make_unique<Program>();
@@ -161,11 +160,16 @@ const Registration kTiming([] {
   AddFigure("estimate/25", EstimateError<25>);
   AddFigure("estimate/100", EstimateError<100>);
   AddFigure("estimate/1000", EstimateError<1000>);
-  AddVm("vm/plain", RunPlain, nullptr, 0);
-  AddVm("vm/counted", RunCounted, TotalOf("bench"), 0);
-  AddVm("vm/sampled", RunSampled, TotalOf("vm.functions"), 1000);
-  AddVm("vm/atomic", RunAtomic, AtomicSteps, 0);
 });
 
 }  // namespace
 }  // namespace perftrack::bench
+
+void AddVmLayout(RunVm plain, RunVm counted, RunVm sampled, RunVm atomic,
+                 uint64_t (*atomic_steps)()) {
+  using namespace perftrack::bench;
+  AddVm("vm/plain", plain, nullptr, 0);
+  AddVm("vm/counted", counted, TotalOf("bench"), 0);
+  AddVm("vm/sampled", sampled, TotalOf("vm.functions"), 1000);
+  AddVm("vm/atomic", atomic, atomic_steps, 0);
+}

@@ -136,7 +136,8 @@ BOOST_AUTO_TEST_CASE(CollidingHashesStayApart) {
   for (int i = 0; expected.size() < 6; ++i) {
     const std::string key = std::to_string(10'000'000 + i);
     const detail::Piece pieces[] = {detail::Bytes("collide"), detail::Bytes(key.c_str())};
-    const auto [other, added] = seen.emplace(perftrack_hash_pieces(0, pieces, 2), key);
+    perftrack_words words[2];
+    const auto [other, added] = seen.emplace(perftrack_hash_pieces(0, pieces, 2, words), key);
     if (!added) expected.insert({{other->second, 1}, {key, 2}});
   }
   for (const auto& [key, count] : expected) PERFTRACK_NOTE_EVENTS("collide", count, key);

@@ -9,7 +9,9 @@
 #include <perftrack/detail/text_hash.h>
 
 // Unrolled, the loops over a call site's pieces fold its literals into constants.
-#ifndef PERFTRACK_UNROLL_
+#ifdef perftrack_EXPORTS
+#define PERFTRACK_UNROLL_ _Pragma("GCC unroll 2")  // In the library their number is not known.
+#else
 #define PERFTRACK_UNROLL_ _Pragma("GCC unroll 64")
 #endif
 
@@ -59,19 +61,23 @@ PERFTRACK_INLINE_ uint64_t perftrack_shape(const struct perftrack_piece* piece) 
 }
 
 PERFTRACK_INLINE_ uint32_t perftrack_hash_pieces(uint32_t tag, const struct perftrack_piece* pieces,
-                                                 size_t count) {
+                                                 size_t count, struct perftrack_words* words) {
   uint64_t hash = 0;
   PERFTRACK_UNROLL_
   for (size_t i = 0; i < count; ++i) {
-    hash = perftrack_has_bytes(&pieces[i])
-               ? perftrack_hash_text(pieces[i].data, pieces[i].word, hash)
-               : perftrack_hash_word(pieces[i].word, hash);
+    if (perftrack_has_bytes(&pieces[i])) {
+      hash = perftrack_load_and_hash(pieces[i].data, pieces[i].word, hash, &words[i]);
+    } else {
+      words[i] = perftrack_load_words(PERFTRACK_NULL_, 0);
+      hash = perftrack_hash_word(pieces[i].word, hash);
+    }
   }
   return PERFTRACK_CAST_(uint32_t, hash) + tag;
 }
 
 PERFTRACK_INLINE_ int perftrack_matches(const struct perftrack_cell* cell, uint32_t tag,
-                                        const struct perftrack_piece* pieces, size_t count) {
+                                        const struct perftrack_piece* pieces, size_t count,
+                                        const struct perftrack_words* words) {
   if (PERFTRACK_UNLIKELY_(cell->tag != tag)) return 0;
   const char* shapes = PERFTRACK_BITS_(const char*, cell + 1);
   const char* bytes = shapes + count * sizeof(uint16_t);
@@ -81,7 +87,7 @@ PERFTRACK_INLINE_ int perftrack_matches(const struct perftrack_cell* cell, uint3
     __builtin_memcpy(&shape, shapes + i * sizeof shape, sizeof shape);
     if (PERFTRACK_UNLIKELY_(shape != perftrack_shape(&pieces[i]))) return 0;
     const int same = perftrack_has_bytes(&pieces[i])
-                         ? perftrack_same_text(pieces[i].data, bytes, pieces[i].word)
+                         ? perftrack_equals(pieces[i].data, pieces[i].word, &words[i], bytes)
                          : pieces[i].word == perftrack_load8(bytes);
     if (PERFTRACK_UNLIKELY_(!same)) return 0;
     bytes += perftrack_piece_size(&pieces[i]);
@@ -89,19 +95,22 @@ PERFTRACK_INLINE_ int perftrack_matches(const struct perftrack_cell* cell, uint3
   return 1;
 }
 
+// `words` has room for those of each piece.
 PERFTRACK_INLINE_ struct perftrack_cell* perftrack_find(const struct perftrack_thread* thread,
                                                         uint32_t tag,
                                                         const struct perftrack_piece* pieces,
-                                                        size_t count) {
+                                                        size_t count,
+                                                        struct perftrack_words* words) {
+  size_t at = perftrack_hash_pieces(tag, pieces, count, words);
   // The mask first: if a signal handler grows the table in between, the old mask still fits.
   const size_t mask = PERFTRACK_LOAD_(thread->mask);
   struct perftrack_cell* const* table =
       PERFTRACK_BITS_(struct perftrack_cell* const*,
                       PERFTRACK_BITS_(uintptr_t, thread) + PERFTRACK_LOAD_(thread->table));
-  for (size_t at = perftrack_hash_pieces(tag, pieces, count);; ++at) {
+  for (;; ++at) {
     struct perftrack_cell* cell = table[at & mask];
     if (PERFTRACK_UNLIKELY_(!cell)) return PERFTRACK_NULL_;
-    if (PERFTRACK_LIKELY_(perftrack_matches(cell, tag, pieces, count))) return cell;
+    if (PERFTRACK_LIKELY_(perftrack_matches(cell, tag, pieces, count, words))) return cell;
   }
 }
 
@@ -109,30 +118,23 @@ PERFTRACK_INLINE_ void* perftrack_target_of(struct perftrack_cell* cell, unsigne
   return kind == PERFTRACK_EVENT_ ? cell : cell->by_kind.body;
 }
 
-// The target of a key that may vary. `spare` has room for the pieces: passing the library a copy
-// lets the originals stay in registers.
+// The target of a key that may vary. `spare` and `words` have room for each piece. Passing the
+// library a copy lets the originals stay in registers.
 PERFTRACK_INLINE_ void* perftrack_keyed_target(struct perftrack_module* module, unsigned kind,
-                                               const struct perftrack_piece* pieces,
-                                               struct perftrack_piece* spare, size_t count) {
+                                               const struct perftrack_piece* pieces, size_t count,
+                                               struct perftrack_piece* spare,
+                                               struct perftrack_words* words) {
 #ifdef __OPTIMIZE__
-  // Leaving other sizes to the library keeps the inline code free of branches, and a third smaller.
-  int usual = 1;
-  PERFTRACK_UNROLL_
-  for (size_t i = 0; i < count; ++i) {
-    const size_t size = perftrack_piece_size(&pieces[i]);
-    usual = usual && (__builtin_constant_p(size) || size - 4 <= PERFTRACK_SHORT_TEXT_ - 4);
-  }
-  if (PERFTRACK_LIKELY_(usual)) {
-    const uint32_t tag = perftrack_tag(PERFTRACK_LOAD_(module->tag), kind, count);
-    struct perftrack_cell* cell = perftrack_find(perftrack_this_thread(), tag, pieces, count);
-    if (PERFTRACK_LIKELY_(cell)) return perftrack_target_of(cell, kind);
-  }
+  const uint32_t tag = perftrack_tag(PERFTRACK_LOAD_(module->tag), kind, count);
+  struct perftrack_cell* cell = perftrack_find(perftrack_this_thread(), tag, pieces, count, words);
+  if (PERFTRACK_LIKELY_(cell)) return perftrack_target_of(cell, kind);
   PERFTRACK_UNROLL_
   for (size_t i = 0; i < count; ++i) spare[i] = pieces[i];
   return perftrack_resolve(module, kind, spare, count);
 #else
   // The library's optimised copy of the search beats an unoptimised one here.
   (void)spare;
+  (void)words;
   return perftrack_resolve(module, kind, pieces, count);
 #endif
 }

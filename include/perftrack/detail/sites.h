@@ -19,8 +19,9 @@ PERFTRACK_INLINE_ void* perftrack_string_target(uint32_t* site, struct perftrack
                                                 const char* key) {
   const struct perftrack_piece pieces[] = {perftrack_text(category), perftrack_text(key)};
   struct perftrack_piece spare[2];
+  struct perftrack_words words[2];
   return site ? perftrack_resolve_site(site, module, kind, pieces, 2)
-              : perftrack_keyed_target(module, kind, pieces, spare, 2);
+              : perftrack_keyed_target(module, kind, pieces, 2, spare, words);
 }
 
 #if PERFTRACK_ENABLED

@@ -41,7 +41,8 @@ PERFTRACK_ALWAYS_INLINE_ void* Find(perftrack_module* module, unsigned kind,
                                     const Pieces&... given) noexcept {
   const Piece pieces[] = {given...};
   Piece spare[sizeof...(Pieces)];
-  return perftrack_keyed_target(module, kind, pieces, spare, sizeof...(Pieces));
+  perftrack_words words[sizeof...(Pieces)];
+  return perftrack_keyed_target(module, kind, pieces, sizeof...(Pieces), spare, words);
 }
 
 // Inlined without optimisation, it would only add hundreds of bytes to the caller's stack frame.

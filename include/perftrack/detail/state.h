@@ -54,7 +54,6 @@ struct perftrack_record {
 // it.
 struct perftrack_cell {
   struct perftrack_record record;
-  uint64_t count;
   union {
     uint64_t baseline;  // Events: the count at the last reset.
     void* body;         // Other kinds: the record that holds their figures.
@@ -64,7 +63,8 @@ struct perftrack_cell {
   uint16_t category_size;
   uint16_t key_size;
   uint16_t unused;
-  uint32_t tag;  // See perftrack_tag.
+  uint32_t tag;    // See perftrack_tag.
+  uint64_t count;  // Last, to share a cache line with the signature.
 };
 
 // A call site that counts single events of a constant key has a place in each thread's array of

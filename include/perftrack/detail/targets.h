@@ -23,6 +23,9 @@ struct perftrack_page {
 
 // The target of a value, and the start of a scope's. Its writer empties it at the first value after
 // a reset; until then, readers take it for empty.
+//
+// The newest value is counted in its bucket only when the next one comes, and readers add it
+// themselves. A store whose address is known late holds up the loads and clock readings after it.
 struct perftrack_values {
   struct perftrack_record record;
   struct perftrack_counter calls;  // For scopes, those that were not recursive.
@@ -30,8 +33,12 @@ struct perftrack_values {
   uint32_t sum_version;  // Odd while `next_sum` stands in for `sum`.
   int64_t min;
   int64_t max;
+  uint64_t span;    // max - min + 1, so that one comparison tests both.
   uint64_t sum[2];  // Low word first.
   uint64_t next_sum[2];
+  int64_t newest;
+  uint64_t has_newest;
+  uint64_t* newest_bucket;  // At first it points to `has_newest`.
   struct perftrack_page** negative_pages;
   struct perftrack_page* pages[64];
 };
@@ -63,7 +70,7 @@ PERFTRACK_ENTRY_ void perftrack_end_timer(struct perftrack_timer* timer) PERFTRA
 // Returns the new value of `sampler->open`, or 0 for a recursive call.
 PERFTRACK_ENTRY_ uintptr_t perftrack_begin_sample(struct perftrack_sampler* sampler,
                                                   uintptr_t scope) PERFTRACK_NOEXCEPT_;
-PERFTRACK_ENTRY_ uint64_t perftrack_read_fenced(void) PERFTRACK_NOEXCEPT_;
+PERFTRACK_ENTRY_ uint64_t perftrack_read_cycles(void) PERFTRACK_NOEXCEPT_;
 PERFTRACK_ENTRY_ void perftrack_end_sample(struct perftrack_sampler* sampler,
                                            uint64_t end) PERFTRACK_NOEXCEPT_;
 // The number of steps that the current one stands for, or 0 if it is not sampled after all.
@@ -102,14 +109,18 @@ PERFTRACK_INLINE_ size_t perftrack_octave(uint64_t bits) {
 #endif
 }
 
-PERFTRACK_INLINE_ void perftrack_add_to_page(struct perftrack_page* page, int64_t magnitude) {
-  const int64_t bucket = ((magnitude >> page->shift) & 63) + (magnitude > page->edge);
-  // A reader that sees the count must see the min and max that were stored before it.
-#ifdef __x86_64__
-  PERFTRACK_ADD_(page->counts[bucket], 1);
+PERFTRACK_INLINE_ void perftrack_make_newest(struct perftrack_values* values,
+                                             struct perftrack_page* page, int64_t value,
+                                             int64_t magnitude) {
+  // A reader that sees a count must see what was stored before it.
+#if defined(__x86_64__) && !defined(PERFTRACK_TSAN_)
+  PERFTRACK_ADD_(*values->newest_bucket, 1);
 #else
-  __atomic_store_n(&page->counts[bucket], page->counts[bucket] + 1, __ATOMIC_RELEASE);
+  __atomic_store_n(values->newest_bucket, *values->newest_bucket + 1, __ATOMIC_RELEASE);
 #endif
+  PERFTRACK_STORE_(values->newest, value);
+  values->newest_bucket =
+      &page->counts[((magnitude >> page->shift) & 63) + (magnitude > page->edge)];
 }
 
 PERFTRACK_INLINE_ void perftrack_add_to_distribution(struct perftrack_values* values,
@@ -120,12 +131,12 @@ PERFTRACK_INLINE_ void perftrack_add_to_distribution(struct perftrack_values* va
   uint64_t sum;
   if (PERFTRACK_UNLIKELY_(!page) ||
       PERFTRACK_UNLIKELY_(values->epoch != PERFTRACK_LOAD_(perftrack_epoch)) ||
-      PERFTRACK_UNLIKELY_(value < values->min) || PERFTRACK_UNLIKELY_(value > values->max) ||
+      PERFTRACK_UNLIKELY_(bits - PERFTRACK_CAST_(uint64_t, values->min) >= values->span) ||
       PERFTRACK_UNLIKELY_(__builtin_add_overflow(values->sum[0], bits, &sum))) {
     perftrack_add_rare_value(values, value);
   } else {
-    PERFTRACK_ADD_(values->sum[0], bits);
-    perftrack_add_to_page(page, value);
+    perftrack_make_newest(values, page, value, value);
+    PERFTRACK_STORE_(values->sum[0], sum);
   }
 }
 
@@ -133,6 +144,26 @@ PERFTRACK_INLINE_ void perftrack_add_value(void* target, int64_t value) {
   struct perftrack_values* values = PERFTRACK_CAST_(struct perftrack_values*, target);
   PERFTRACK_ADD_(values->calls.count, 1);
   perftrack_add_to_distribution(values, value);
+}
+
+// Lets no instruction start until those before it have finished.
+PERFTRACK_INLINE_ void perftrack_fence(void) {
+#if defined(__x86_64__)
+  __asm__ volatile("lfence" ::: "memory");
+#elif defined(__aarch64__)
+  __asm__ volatile("isb" ::: "memory");
+#elif defined(__powerpc__)
+  __asm__ volatile("isync" ::: "memory");
+#endif
+}
+
+// The clock, with nothing before or after under way. With the fences in the caller, the calls cost
+// the same whether or not there is work to overlap them, and so can be subtracted.
+PERFTRACK_INLINE_ uint64_t perftrack_read_fenced(void) {
+  perftrack_fence();
+  const uint64_t ticks = perftrack_read_cycles();
+  perftrack_fence();
+  return ticks;
 }
 
 // Counts a step down, and says whether that was the last before a sample.

@@ -85,22 +85,40 @@ PERFTRACK_INLINE_ uint64_t perftrack_hash_word(uint64_t word, uint64_t seed) {
 PERFTRACK_ENTRY_ __attribute__((pure)) uint64_t perftrack_hash_long_text(
     const char* text, size_t size, uint64_t seed) PERFTRACK_NOEXCEPT_;
 
-PERFTRACK_INLINE_ uint64_t perftrack_hash_text(const char* text, size_t size, uint64_t seed) {
+// Also leaves the words of a short text in `words`, for perftrack_equals.
+PERFTRACK_INLINE_ uint64_t perftrack_load_and_hash(const char* text, size_t size, uint64_t seed,
+                                                   struct perftrack_words* words) {
   if (PERFTRACK_UNLIKELY_(size > PERFTRACK_SHORT_TEXT_)) {
+    *words = perftrack_load_words(text, 0);
     return perftrack_hash_long_text(text, size, seed);
   }
-  const struct perftrack_words words = perftrack_load_words(text, size);
+  *words = perftrack_load_words(text, size);
   // The constants have bytes that text rarely has, so a factor is hardly ever zero.
   const uint64_t k = UINT64_C(0xa0f61d84f8bd942f);
-  return perftrack_mix(words.a ^ k, words.b ^ (seed + size + UINT64_C(0xe7937ed1a0b428db))) ^
-         perftrack_mix(words.c ^ k, words.d + (words.e << 7 | words.e >> 57) + k);
+  return perftrack_mix(words->a ^ k, words->b ^ (seed + size + UINT64_C(0xe7937ed1a0b428db))) ^
+         perftrack_mix(words->c ^ k, words->d + (words->e << 7 | words->e >> 57) + k);
+}
+
+PERFTRACK_INLINE_ int perftrack_equals(const char* text, size_t size,
+                                       const struct perftrack_words* words, const char* other) {
+  if (__builtin_constant_p(size) && size == 0) return 1;
+  if (__builtin_constant_p(size) || PERFTRACK_UNLIKELY_(size > PERFTRACK_SHORT_TEXT_)) {
+    return __builtin_memcmp(text, other, size) == 0;
+  }
+  const struct perftrack_words y = perftrack_load_words(other, size);
+  return ((words->a ^ y.a) | (words->b ^ y.b) | (words->c ^ y.c) | (words->d ^ y.d) |
+          (words->e ^ y.e)) == 0;
+}
+
+PERFTRACK_INLINE_ uint64_t perftrack_hash_text(const char* text, size_t size, uint64_t seed) {
+  struct perftrack_words words;
+  return perftrack_load_and_hash(text, size, seed, &words);
 }
 
 PERFTRACK_INLINE_ int perftrack_same_text(const char* a, const char* b, size_t size) {
-  if (PERFTRACK_UNLIKELY_(size > PERFTRACK_SHORT_TEXT_)) return __builtin_memcmp(a, b, size) == 0;
-  const struct perftrack_words x = perftrack_load_words(a, size);
-  const struct perftrack_words y = perftrack_load_words(b, size);
-  return ((x.a ^ y.a) | (x.b ^ y.b) | (x.c ^ y.c) | (x.d ^ y.d) | (x.e ^ y.e)) == 0;
+  const struct perftrack_words words =
+      perftrack_load_words(a, size > PERFTRACK_SHORT_TEXT_ ? 0 : size);
+  return perftrack_equals(a, size, &words, b);
 }
 
 #endif  // PERFTRACK_DETAIL_TEXT_HASH_H_

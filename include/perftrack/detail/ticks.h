@@ -35,15 +35,4 @@ PERFTRACK_INLINE_ uint64_t perftrack_read_ticks(void) {
 #endif
 }
 
-// Lets no instruction start until those before it have finished.
-PERFTRACK_INLINE_ void perftrack_fence_ticks(void) {
-#if defined(__x86_64__)
-  __asm__ volatile("lfence" ::: "memory");
-#elif defined(__aarch64__)
-  __asm__ volatile("isb" ::: "memory");
-#elif defined(__powerpc__)
-  __asm__ volatile("isync" ::: "memory");
-#endif
-}
-
 #endif  // PERFTRACK_DETAIL_TICKS_H_
