@@ -35,7 +35,7 @@ include(GNUInstallDirs)
 add_subdirectory(perftrack)
 
 if(PERFTRACK_INSTALL)
-  include(cmake/install.cmake OPTIONAL)
+  include(cmake/install.cmake)
 endif()
 if(PERFTRACK_BUILD_TESTS)
   enable_testing()

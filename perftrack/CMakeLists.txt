@@ -41,7 +41,5 @@ target_link_options(perftrack PRIVATE LINKER:-z,nodelete)
 
 if(PERFTRACK_BUILD_TOOLS)
   add_subdirectory(tools)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/CMakeLists.txt)
-    add_subdirectory(cli)
-  endif()
+  add_subdirectory(cli)
 endif()

@@ -142,8 +142,8 @@ constexpr bool CheckIndexed(const Name& category, Index index, const Names& name
 // The nearest number that the result type holds.
 template <class Result, class Number>
 PERFTRACK_ALWAYS_INLINE_ constexpr Result Clamp(Number number) noexcept {
-  constexpr Result kHigh = std::is_signed_v<Result> ? INT64_MAX : UINT64_MAX;
-  constexpr Result kLow = std::is_signed_v<Result> ? INT64_MIN : 0;
+  constexpr Result kHigh = static_cast<Result>(UINT64_MAX >> std::is_signed_v<Result>);
+  constexpr Result kLow = ~kHigh;
   if constexpr (std::is_floating_point_v<Number>) {
     if (number >= static_cast<Number>(kHigh)) return kHigh;
     if (number <= static_cast<Number>(kLow)) return kLow;

@@ -31,10 +31,18 @@
   })
 #endif
 
+// In Intel syntax, clang leaves out the size of a memory operand.
+#ifdef __clang__
+#define PERFTRACK_QWORD_ "qword ptr "
+#else
+#define PERFTRACK_QWORD_ ""
+#endif
+
 #if defined(__x86_64__) && !defined(PERFTRACK_TSAN_)
 // One instruction, so that a signal handler that counts the same key cannot come in between.
-#define PERFTRACK_ADD_(place, amount) \
-  __asm__ volatile("add{q %1, %0| %0, %1}" : "+m"(place) : "er"(amount) : "cc")
+#define PERFTRACK_ADD_(place, amount)                                                             \
+  __asm__ volatile("add{q %1, %0| " PERFTRACK_QWORD_ "%0, %1}" : "+m"(place) : "er"(amount) : "c" \
+                                                                                              "c")
 #else
 #define PERFTRACK_ADD_(place, amount) PERFTRACK_STORE_(place, PERFTRACK_LOAD_(place) + (amount))
 #endif

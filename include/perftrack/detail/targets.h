@@ -171,7 +171,8 @@ PERFTRACK_INLINE_ int perftrack_vm_step_is_due(void) {
   struct perftrack_thread* thread = perftrack_this_thread();
 #if defined(__x86_64__) && !defined(PERFTRACK_TSAN_)
   int due;
-  __asm__ volatile("sub{q $1, %0| %0, 1}" : "+m"(thread->vm_countdown), "=@ccs"(due));
+  __asm__ volatile("sub{q $1, %0| " PERFTRACK_QWORD_ "%0, 1}"
+                   : "+m"(thread->vm_countdown), "=@ccs"(due));
   return due;
 #else
   const int64_t left = PERFTRACK_LOAD_(thread->vm_countdown) - 1;

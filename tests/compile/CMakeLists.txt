@@ -1,0 +1,5 @@
+perftrack_add_test(compile)
+
+# The tests compile these in many ways. Here they are only for the linter.
+add_library(compile_units OBJECT units/everything.cpp units/everything.c units/ticks.c)
+target_link_libraries(compile_units PRIVATE perftrack::perftrack)

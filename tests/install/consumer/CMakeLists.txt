@@ -1,0 +1,21 @@
+# A user's project. With GIT_URL it fetches perftrack; without, it finds the installed package.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C CXX)
+
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(perftrack GIT_REPOSITORY ${GIT_URL} GIT_TAG ${GIT_TAG})
+  FetchContent_MakeAvailable(perftrack)
+  foreach(target perftrack_tools perftrack_cli record_test orders)
+    if(TARGET ${target})
+      message(FATAL_ERROR "perftrack imposed ${target}")
+    endif()
+  endforeach()
+else()
+  find_package(perftrack 0.1 REQUIRED)
+endif()
+
+add_executable(in_cpp main.cpp)
+add_executable(in_c main.c)
+target_link_libraries(in_cpp PRIVATE perftrack::perftrack)
+target_link_libraries(in_c PRIVATE perftrack::perftrack)
