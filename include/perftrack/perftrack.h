@@ -11,7 +11,10 @@
 #include <stdio.h>
 
 #ifdef __cplusplus
+// C headers, which may include this one, are often included inside extern "C".
+extern "C++" {
 #include <perftrack/note.hpp>
+}
 #else
 #include <perftrack/detail/sites.h>
 #include <perftrack/macros.h>

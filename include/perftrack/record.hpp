@@ -13,6 +13,7 @@
 namespace perftrack {
 
 enum class Kind : std::uint8_t { kEvent, kValue, kTimer, kSampled };
+constexpr Kind kKinds[] = {Kind::kEvent, Kind::kValue, Kind::kTimer, Kind::kSampled};
 
 // "event", "value", "timer" or "sampled".
 PERFTRACK_API std::string_view KindName(Kind kind);

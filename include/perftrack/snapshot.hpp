@@ -43,9 +43,11 @@ class PERFTRACK_API Snapshot {
   Record Find(CategoryName category, std::string_view key, Kind kind) const;
 
   // Sorted bytewise by category, then by kind, key and module.
-  std::span<const Record> records() const;
-  std::span<const Record> records(CategoryName category) const;
-  std::span<const Record> records(CategoryName category, Kind kind) const;
+  std::span<const Record> records() const&;
+  std::span<const Record> records(CategoryName category) const&;
+  std::span<const Record> records(CategoryName category, Kind kind) const&;
+  // A loop over TakeSnapshot().records(...) would outlive the snapshot.
+  void records(const auto&...) const&& = delete;
   const Record* begin() const { return records().data(); }
   const Record* end() const { return begin() + size(); }
   std::size_t size() const { return records().size(); }

@@ -4,8 +4,8 @@
 #include <perftrack/tools/load.hpp>
 
 #include "perftrack/format/json_parser.hpp"
+#include "perftrack/os/file.hpp"
 #include "perftrack/text/escape.hpp"
-#include "perftrack/tools/load_inputs.hpp"
 
 namespace perftrack {
 namespace {
@@ -37,7 +37,7 @@ CostModel LoadCosts(const std::filesystem::path& path) try {
   });
   return costs;
 } catch (const Error& error) {
-  throw Error(tools::AboutFile(path, error.what()));
+  throw Error(os::AboutFile(path, error.what()));
 }
 
 }  // namespace perftrack

@@ -227,7 +227,7 @@ class SnapshotReader {
   }
 
   JsonParser& json_;
-  tools::Sum& sum_;
+  Sum& sum_;
   std::vector<CallNode> call_tree_;
   Origin origin_;
 };

@@ -5,6 +5,7 @@
 
 #include "perftrack/model/text_pool.hpp"
 #include "perftrack/os/file.hpp"
+#include "perftrack/text/decimal.hpp"
 #include "perftrack/text/json.hpp"
 
 namespace perftrack {
@@ -20,11 +21,8 @@ void WriteText(Output& out, std::string_view prefix, std::string_view bytes) {
 
 // Femtoseconds as an exact decimal number of nanoseconds.
 void WriteNanoseconds(Output& out, std::string_view prefix, Int128 fs) {
-  out.Print("{}{}", prefix, fs / 1'000'000);
-  if (const auto fraction = static_cast<int>(fs % 1'000'000); fraction != 0) {
-    const std::string digits = fmt::format(".{:06}", fraction);
-    out.Write(std::string_view(digits).substr(0, digits.find_last_not_of('0') + 1));
-  }
+  out.Write(prefix);
+  text::WriteDecimal(out, fs, 6);
 }
 
 template <class Items, class WriteItem>

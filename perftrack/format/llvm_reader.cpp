@@ -10,8 +10,7 @@ namespace {
 
 // With -ftime-report, each timer has a "wall", "user" and "sys" in seconds, and may have a "mem"
 // and an "instr". Only the first becomes a timer, so that no time is counted twice.
-void AddTimerFigure(tools::Sum& sum, std::string_view category, std::string_view key,
-                    JsonValue value) {
+void AddTimerFigure(Sum& sum, std::string_view category, std::string_view key, JsonValue value) {
   const bool wall = key.ends_with(".wall");
   const bool seconds = wall || key.ends_with(".user") || key.ends_with(".sys");
   const Int128 figure = JsonParser::Scaled(value, seconds ? 9 : 0);
@@ -23,7 +22,7 @@ void AddTimerFigure(tools::Sum& sum, std::string_view category, std::string_view
   sum.AddMeasured(category, key, wall ? Kind::kTimer : Kind::kValue, std::move(values));
 }
 
-void AddStatistic(tools::Sum& sum, std::string_view name, JsonValue value) {
+void AddStatistic(Sum& sum, std::string_view name, JsonValue value) {
   const std::size_t dot = name.find('.');
   if (dot == std::string_view::npos) {
     throw Error(fmt::format(R"(expected a name such as "pass.NumThings", but found {})",

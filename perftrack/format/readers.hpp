@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "perftrack/format/sum.hpp"
 #include "perftrack/os/input_file.hpp"
-#include "perftrack/tools/load_sum.hpp"
 
 namespace perftrack::format {
 
@@ -19,7 +19,7 @@ struct Reading {
   os::InputFile& file;
   const LoadOptions& options;
   JsonParser& json;
-  tools::Sum& sum;
+  Sum& sum;
   std::vector<std::string> warnings{};
 };
 

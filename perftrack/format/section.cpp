@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <tuple>
 
 #include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/radix_sort.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 
 namespace perftrack::format {
@@ -25,25 +25,6 @@ bool MoreTime(const Ranked& a, const Ranked& b) {
   const double first = a.record->Seconds();
   const double second = b.record->Seconds();
   return first != second ? first > second : MoreCounted(a, b);
-}
-
-// A radix sort from the lowest digit up. It is stable, which keeps the many ties in key order
-// without comparing them.
-void SortByFallingCount(std::vector<Ranked>& rows) {
-  constexpr int kDigitBits = 11;
-  constexpr std::size_t kDigits = std::size_t{1} << kDigitBits;
-  if (rows.size() < kDigits) return std::sort(rows.begin(), rows.end(), MoreCounted);
-  std::uint64_t used_bits = 0;
-  for (const Ranked& row : rows) used_bits |= row.count;
-  std::vector<Ranked> sorted(rows.size());
-  for (int shift = 0; shift < 64 && used_bits >> shift != 0; shift += kDigitBits) {
-    const auto digit = [shift](const Ranked& row) { return ~row.count >> shift & (kDigits - 1); };
-    std::vector<std::size_t> places(kDigits);
-    for (const Ranked& row : rows) ++places[digit(row)];
-    std::exclusive_scan(places.begin(), places.end(), places.begin(), std::size_t{0});
-    for (const Ranked& row : rows) sorted[places[digit(row)]++] = row;
-    rows.swap(sorted);
-  }
 }
 
 }  // namespace
@@ -100,7 +81,7 @@ std::vector<const Record*> TopRecords(const Section& section, std::size_t top) {
     rows.resize(shown);
     std::sort(rows.begin(), rows.end(), MoreCounted);
   } else {
-    SortByFallingCount(rows);
+    model::StableSortBy(rows, [](const Ranked& row) { return ~row.count; });
   }
   std::vector<const Record*> records;
   records.reserve(rows.size());

@@ -207,7 +207,7 @@ class StatsReader {
     }
     CostModel costs;
     for (const Price& price : dump_.costs.prices()) {
-      costs.Set(bytes(price.category), tools::Femtoseconds(price.lowest_fs), CostSource::kFile);
+      costs.Set(bytes(price.category), Femtoseconds(price.lowest_fs), CostSource::kFile);
     }
     const Snapshot snapshot = WithCosts(builder.Build(), costs);
     sum_.AddAndPrice(snapshot, "");
@@ -217,7 +217,7 @@ class StatsReader {
     part_ = Part::kOutside;
   }
 
-  tools::Sum& sum_;
+  Sum& sum_;
   std::vector<std::string>& warnings_;
   Dump dump_;
   Part part_ = Part::kOutside;

@@ -15,7 +15,7 @@ std::int64_t Subtract(std::uint64_t after, std::uint64_t before) {
 // The change in the first kind that either side has, so that kinds never mix.
 template <class CountOf>
 std::int64_t ChangeIn(const Snapshot& before, const Snapshot& after, CountOf count) {
-  for (const Kind kind : {Kind::kEvent, Kind::kValue, Kind::kTimer, Kind::kSampled}) {
+  for (const Kind kind : kKinds) {
     const std::uint64_t old_count = count(before, kind);
     const std::uint64_t new_count = count(after, kind);
     if (old_count != 0 || new_count != 0) return Subtract(new_count, old_count);

@@ -4,6 +4,7 @@
 
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/call_tree.hpp"
+#include "perftrack/model/key_text.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 
 namespace perftrack {
@@ -18,6 +19,13 @@ Records Where(Records records, Field Record::*field, const Field& value) {
                                           [&](const Record& r) { return r.*field < value; });
   return {first, std::partition_point(first, records.end(),
                                       [&](const Record& r) { return r.*field == value; })};
+}
+
+// The same for a category or a key, which recording may have cut.
+Records Named(Records records, std::string_view Record::*field, std::string_view name) {
+  const Records found = Where(records, field, name);
+  if (!found.empty() || name.size() <= model::kLongestKey) return found;
+  return Where(records, field, std::string_view(model::AsRecorded(name)));
 }
 
 std::uint64_t SumCounts(Records records) {
@@ -58,13 +66,13 @@ Snapshot::Snapshot(std::initializer_list<Record> records)
 
 Snapshot::Snapshot(std::shared_ptr<const detail::SnapshotData> data) : data_(std::move(data)) {}
 
-Records Snapshot::records() const { return data_->records; }
+Records Snapshot::records() const& { return data_->records; }
 
-Records Snapshot::records(CategoryName category) const {
-  return Where(records(), &Record::category, model::View(category));
+Records Snapshot::records(CategoryName category) const& {
+  return Named(records(), &Record::category, model::View(category));
 }
 
-Records Snapshot::records(CategoryName category, Kind kind) const {
+Records Snapshot::records(CategoryName category, Kind kind) const& {
   return Where(records(category), &Record::kind, kind);
 }
 
@@ -73,11 +81,11 @@ std::span<const CallNode> Snapshot::call_tree() const { return data_->call_tree;
 const Origin& Snapshot::origin() const { return data_->origin; }
 
 std::uint64_t Snapshot::Count(CategoryName category, std::string_view key, Kind kind) const {
-  return SumCounts(Where(records(category, kind), &Record::key, key));
+  return SumCounts(Named(records(category, kind), &Record::key, key));
 }
 
 std::uint64_t Snapshot::Count(CategoryName category, std::string_view key) const {
-  for (const Kind kind : {Kind::kEvent, Kind::kValue, Kind::kTimer, Kind::kSampled}) {
+  for (const Kind kind : kKinds) {
     if (const std::uint64_t count = Count(category, key, kind); count != 0) return count;
   }
   return 0;
@@ -95,7 +103,7 @@ std::uint64_t Snapshot::Total(CategoryName category) const {
 Record Snapshot::Find(CategoryName category, std::string_view key, Kind kind) const {
   Record sum{.kind = kind};
   if (kind != Kind::kEvent) sum.measures = std::make_shared<Measures>();
-  for (const Record& record : Where(records(category, kind), &Record::key, key)) {
+  for (const Record& record : Named(records(category, kind), &Record::key, key)) {
     sum.category = record.category;
     sum.key = record.key;
     model::AddTo(sum, record);

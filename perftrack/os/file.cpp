@@ -40,6 +40,10 @@ bool NamesDescriptor(const fs::path& path) {
 
 }  // namespace
 
+std::string AboutFile(const fs::path& path, std::string_view message) {
+  return fmt::format("{}: {}", path == "-" ? "stdin" : text::Escape(path.native()), message);
+}
+
 void ThrowFileError(const fs::path& path, std::string_view action, int error) {
   throw Error(fmt::format("{}: {}: {}", text::Escape(path.native()), action,
                           std::generic_category().message(error)));

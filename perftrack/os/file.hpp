@@ -10,6 +10,9 @@
 
 namespace perftrack::os {
 
+// "PATH: MESSAGE", where the path "-" is stdin.
+std::string AboutFile(const std::filesystem::path& path, std::string_view message);
+
 // Throws Error("PATH: ACTION: the text of `error`").
 [[noreturn]] void ThrowFileError(const std::filesystem::path& path, std::string_view action,
                                  int error);

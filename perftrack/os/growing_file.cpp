@@ -41,8 +41,11 @@ void* GrowingFile::Extend(std::size_t size) {
     pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, size_);
     error = errno;
   }
-  // A failed reservation may have taken what space there was.
-  if (pages == MAP_FAILED && ftruncate(file, size_) != 0) error = errno;
+  // A failed reservation may have taken what space there was. Shrinking the file could fault a
+  // reader.
+  if (pages == MAP_FAILED) {
+    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, size_, static_cast<off_t>(size));
+  }
   close(file);
   errno = error;
   if (pages == MAP_FAILED) return nullptr;

@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 
 namespace perftrack::os {
 namespace {
 
-// Empty for the executable.
+// Empty for the executable, and null if no object holds the address.
 const char* ObjectPath(const void* address) {
 #if __GLIBC_PREREQ(2, 35)
   // Unlike dladdr, this does not wait for a thread that is inside dlopen.
@@ -25,7 +26,7 @@ const char* ObjectPath(const void* address) {
     return static_cast<link_map*>(map)->l_name;
   }
 #endif
-  return "";
+  return nullptr;
 }
 
 }  // namespace
@@ -45,7 +46,7 @@ std::string_view CommandLine(std::span<char> buffer) {
 }
 
 std::string_view ModuleName(const void* address, std::span<char> buffer) {
-  std::string_view path = ObjectPath(address);
+  std::string_view path = IsStatic(address) ? ObjectPath(address) : "";
   if (path.empty()) {
     const ssize_t size = readlink("/proc/self/exe", buffer.data(), buffer.size());
     path = size > 0 ? std::string_view(buffer.data(), static_cast<std::size_t>(size))
@@ -55,6 +56,10 @@ std::string_view ModuleName(const void* address, std::span<char> buffer) {
   }
   return path.substr(path.rfind('/') + 1);
 }
+
+bool IsStatic(const void* address) { return ObjectPath(address) != nullptr; }
+
+bool HasEnded(pid_t thread) { return tgkill(getpid(), thread, 0) != 0 && errno == ESRCH; }
 
 std::uint64_t Nanoseconds(clockid_t clock) {
   timespec now{};

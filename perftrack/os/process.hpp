@@ -2,6 +2,8 @@
 #ifndef PERFTRACK_OS_PROCESS_HPP_
 #define PERFTRACK_OS_PROCESS_HPP_
 
+#include <sys/types.h>
+
 #include <array>
 #include <cstdint>
 #include <ctime>
@@ -18,6 +20,12 @@ std::string_view CommandLine(std::span<char> buffer);
 
 // The file name of the executable or shared object that holds `address`. It may use `buffer`.
 std::string_view ModuleName(const void* address, std::span<char> buffer);
+
+// Whether the address is in an executable or shared object, and not on a stack or the heap.
+bool IsStatic(const void* address);
+
+// Whether a thread of this process, known by its gettid(), has ended.
+bool HasEnded(pid_t thread);
 
 std::uint64_t Nanoseconds(clockid_t clock = CLOCK_MONOTONIC);
 

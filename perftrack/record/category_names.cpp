@@ -5,11 +5,11 @@
 
 #include "perftrack/os/guards.hpp"
 #include "perftrack/record/forever_allocator.hpp"
+#include "perftrack/record/registry.hpp"
 
 namespace perftrack::detail {
 namespace {
 
-// It takes no locks, so a forked child can go on using it.
 using Names =
     tbb::concurrent_unordered_set<std::string_view, std::hash<std::string_view>, std::equal_to<>,
                                   record::ForeverAllocator<std::string_view>>;
@@ -34,3 +34,5 @@ const char* KeepName(const char* data, std::size_t size) noexcept {
 }
 
 }  // namespace perftrack::detail
+
+void perftrack::record::ForgetCategoryNames() { detail::all_names = nullptr; }

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 
+#include "perftrack/os/memory.hpp"
+#include "perftrack/os/process.hpp"
 #include "perftrack/record/resolve.hpp"
 #include "perftrack/record/storage.hpp"
 
@@ -64,6 +66,36 @@ bool Count(const Entry& entry, std::uint32_t place, std::size_t index) {
   return true;
 }
 
+// A threaded interpreter has the same indexed site in every handler. Those of one unit share a row.
+// The list hangs on the unit, since an address means the same only for as long as that is loaded.
+struct SharedRow {
+  const void* names;
+  std::size_t size;
+  std::string_view category;
+  std::uint32_t place;
+  void* next;
+};
+
+std::uint32_t* SharedPlace(perftrack_module& module, const perftrack_row& row) {
+  const std::string_view category(row.category.data, row.category.word);
+  void* first = store::Load(module.rows, std::memory_order_acquire);
+  for (auto* known = static_cast<SharedRow*>(first); known != nullptr;
+       known = static_cast<SharedRow*>(known->next)) {
+    if (known->names == row.names && known->size == row.size && known->category == category)
+      return &known->place;
+  }
+  void* memory = os::AllocateForever(sizeof(SharedRow) + category.size());
+  if (memory == nullptr) return nullptr;
+  char* copy = static_cast<char*>(memory) + sizeof(SharedRow);
+  auto* added = new (memory) SharedRow{row.names,
+                                       row.size,
+                                       {copy, category.copy(copy, category.size())},
+                                       PERFTRACK_NO_PLACE_,
+                                       first};
+  while (!std::atomic_ref(module.rows).compare_exchange_weak(added->next, memory)) continue;
+  return &added->place;
+}
+
 std::array<perftrack_piece, 2> KeyAt(const perftrack_row& row, const perftrack_piece& index) {
   const perftrack_piece name =
       index.word < row.size ? row.name(row.names, index.word) : perftrack_piece{};
@@ -88,14 +120,18 @@ void perftrack_count_constant(uint32_t* site, perftrack_module* module,
 void perftrack_count_indexed(uint32_t* site, perftrack_module* module, const perftrack_row* row,
                              perftrack_piece index) noexcept {
   const auto key = KeyAt(*row, index);
-  if (site == nullptr || index.word >= row->size) {
+  if (site == nullptr || index.word >= row->size || !perftrack::os::IsStatic(row->names)) {
     return perftrack_add_event(perftrack_resolve(module, PERFTRACK_EVENT_, key.data(), key.size()));
   }
   const Entry entry;
   if (entry.shard() == nullptr) return;
-  const uint32_t place = PlaceOf(entry, *site, *module, row->size, [&](size_t at, auto name) {
-    name(KeyAt(*row, {nullptr, at, PERFTRACK_PIECE_UNSIGNED_}));
-  });
+  uint32_t* shared = SharedPlace(*module, *row);
+  const uint32_t place = PlaceOf(entry, shared != nullptr ? *shared : *site, *module, row->size,
+                                 [&](size_t at, auto name) {
+                                   name(KeyAt(*row, {nullptr, at, PERFTRACK_PIECE_UNSIGNED_}));
+                                 });
+  if (place != PERFTRACK_NO_PLACE_)
+    perftrack::store::Store(*site, place, std::memory_order_release);
   if (!Count(entry, place, index.word)) {
     perftrack_add_event(ResolveConstant(entry, *module, PERFTRACK_EVENT_, key));
   }

@@ -36,6 +36,7 @@ void record::StartAfterFork() {
   new (&reading) std::mutex;
   ForgetShards();
   key_index::Forget();
+  ForgetCategoryNames();
   storage::Forget();
   ++timing_epoch;
   ++forks;
@@ -61,10 +62,8 @@ void Reset() {
 }
 
 void SetCost(CategoryName category, std::chrono::duration<double> per_event) {
-  const perftrack_piece piece{category.data(), category.size(), PERFTRACK_PIECE_TEXT_};
   const CostModel checked = CostModel().Set(category, per_event);
-  record::storage::SetCost(std::make_unique<record::KeyText>()->Spell({&piece, 1}, false),
-                           checked.prices()[0].lowest_fs);
+  record::storage::SetCost(model::AsRecorded(model::View(category)), checked.prices()[0].lowest_fs);
 }
 
 Watch::Watch() : start_(Read(store::Span::kLifetime)), forks_(forks) {}

@@ -7,6 +7,9 @@ namespace perftrack::record {
 // and starts from zero. Nothing is held across the fork, so the parent never waits.
 void StartAfterFork();
 
+// A part of that. The names that were handed out stay valid.
+void ForgetCategoryNames();
+
 }  // namespace perftrack::record
 
 #endif  // PERFTRACK_RECORD_REGISTRY_HPP_

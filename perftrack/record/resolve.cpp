@@ -14,6 +14,7 @@ namespace perftrack::record {
 namespace {
 
 using Pieces = std::span<const perftrack_piece>;
+using model::kLongestKey;
 using store::Type;
 
 // Keys past the limit may make this many more, for the "(other)" of their categories.

@@ -6,8 +6,8 @@
 #include <bitset>
 #include <span>
 
+#include "perftrack/model/key_text.hpp"
 #include "perftrack/os/guards.hpp"
-#include "perftrack/record/key_text.hpp"
 #include "perftrack/record/modules.hpp"
 #include "perftrack/record/timer_stack.hpp"
 #include "perftrack/store/layout.hpp"
@@ -75,8 +75,8 @@ struct Shard {
   }
 
   // First what few threads touch, so that the rest shares one page with the first slots.
-  KeyText category_text;
-  KeyText key_text;
+  model::KeyText category_text;
+  model::KeyText key_text;
   alignas(4096) TimerStack timers;
   VmSampling vm;
   std::uint64_t random;
@@ -85,6 +85,7 @@ struct Shard {
   std::size_t cell_count;
   Shard* next;  // Of all shards.
   Shard* next_free;
+  pid_t owner;  // 0 while it is free.
   std::bitset<kMostModules> named_modules;
   perftrack_cell* first_table[64];
   perftrack_thread thread;

@@ -1,5 +1,6 @@
 // Which thread has which shard.
 #include <pthread.h>
+#include <unistd.h>
 
 #include <array>
 #include <utility>
@@ -29,29 +30,50 @@ constinit thread_local ThreadState state __attribute__((tls_model("initial-exec"
 // Under Lock.
 constinit Shard* all_shards = nullptr;
 constinit Shard* free_shards = nullptr;
+constinit Shard* next_to_check = nullptr;
 constinit bool has_exit_key = false;
 constinit pthread_key_t exit_key{};
+
+void Free(Shard& shard) {
+  shard.timers.Abandon();
+  shard.owner = 0;
+  shard.next_free = std::exchange(free_shards, &shard);
+}
 
 // A later destructor that records takes a shard again, and the C library then calls this again.
 void ReleaseShards(void*) {
   const Lock lock;
-  const os::Unsanitized unsanitized;
+  [[maybe_unused]] const os::Unsanitized unsanitized;
   perftrack_current = kNowhere;
   for (Shard* shard : std::exchange(state.shards, {})) {
-    if (shard == nullptr) continue;
-    shard->timers.Abandon();
-    shard->next_free = std::exchange(free_shards, shard);
+    if (shard != nullptr) Free(*shard);
+  }
+}
+
+// A thread may record after its last destructor, as when it calls a replaced free. Looking at a few
+// shards before making a new one keeps those that it leaves behind to a fraction of the rest.
+void FreeSomeOrphans() {
+  for (int looked = 0; looked < 4 && all_shards != nullptr; ++looked) {
+    Shard& shard = next_to_check != nullptr ? *next_to_check : *all_shards;
+    next_to_check = shard.next;
+    if (shard.owner != 0 && os::HasEnded(shard.owner)) Free(shard);
   }
 }
 
 Shard* TakeShard() {
   const Lock lock;
   if (!has_exit_key) has_exit_key = pthread_key_create(&exit_key, ReleaseShards) == 0;
-  if (free_shards != nullptr) return std::exchange(free_shards, free_shards->next_free);
-  auto* shard = static_cast<Shard*>(os::MapZeros(sizeof(Shard), os::Use::kSparse));
-  if (shard == nullptr) return nullptr;
-  shard->random = os::RandomWord();
-  shard->next = std::exchange(all_shards, shard);
+  if (free_shards == nullptr) FreeSomeOrphans();
+  Shard* shard = free_shards;
+  if (shard != nullptr) {
+    free_shards = shard->next_free;
+  } else {
+    shard = static_cast<Shard*>(os::MapZeros(sizeof(Shard), os::Use::kSparse));
+    if (shard == nullptr) return nullptr;
+    shard->random = os::RandomWord();
+    shard->next = std::exchange(all_shards, shard);
+  }
+  shard->owner = gettid();
   return shard;
 }
 
@@ -95,7 +117,7 @@ void RestartVmCountdowns() {
 }
 
 void ForgetShards() {
-  all_shards = free_shards = nullptr;
+  all_shards = free_shards = next_to_check = nullptr;
   state.shards = {};
   perftrack_current = kNowhere;
 }

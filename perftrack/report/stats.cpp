@@ -1,9 +1,9 @@
 // The layout of the DLR's PerfTrack.DumpStats.
 #include <algorithm>
-#include <numeric>
 #include <perftrack/histogram.hpp>
 
 #include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/radix_sort.hpp"
 #include "perftrack/model/vm_categories.hpp"
 #include "perftrack/report/sections.hpp"
 #include "perftrack/text/costs_line.hpp"
@@ -30,19 +30,7 @@ void WriteRows(std::span<const Record> events, Output& out) {
   std::vector<Row> rows;
   rows.reserve(events.size());
   for (const Record& event : events) rows.push_back({event.count, event.key});
-  // A stable radix sort, on just the bytes in which the counts differ.
-  std::uint64_t differing = 0;
-  for (const Row& row : rows) differing |= row.count ^ rows.front().count;
-  std::vector<Row> sorted;
-  for (unsigned shift = 0; shift < 64; shift += 8) {
-    if ((differing >> shift & 0xff) == 0) continue;
-    std::size_t starts[257] = {};
-    for (const Row& row : rows) ++starts[(row.count >> shift & 0xff) + 1];
-    std::partial_sum(std::begin(starts), std::end(starts), starts);
-    sorted.resize(rows.size());
-    for (const Row& row : rows) sorted[starts[row.count >> shift & 0xff]++] = row;
-    rows.swap(sorted);
-  }
+  model::StableSortBy(rows, [](const Row& row) { return row.count; });
   for (const Row& row : rows) {
     out.WriteEscaped(row.key);
     out.Write(' ');

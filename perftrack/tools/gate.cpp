@@ -40,7 +40,7 @@ std::vector<Breach> Gate::Check(const Snapshot& before, const Snapshot& after) c
   std::vector<Breach> breaches;
   for (const std::string_view category : after.categories()) {
     if (model::IsVmCategory(category)) continue;
-    for (const Kind kind : {Kind::kEvent, Kind::kValue, Kind::kTimer, Kind::kSampled}) {
+    for (const Kind kind : kKinds) {
       const std::uint64_t old_count = before.Total(category, kind);
       const std::uint64_t new_count = after.Total(category, kind);
       Int128 allowed = 0;

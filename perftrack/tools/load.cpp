@@ -12,6 +12,7 @@
 
 #include "perftrack/format/json_parser.hpp"
 #include "perftrack/format/readers.hpp"
+#include "perftrack/os/file.hpp"
 #include "perftrack/store/live_file.hpp"
 #include "perftrack/tools/load_inputs.hpp"
 
@@ -19,7 +20,7 @@ namespace perftrack {
 namespace {
 
 using format::Reading;
-using tools::AboutFile;
+using os::AboutFile;
 
 struct Reader {
   std::string_view name;
@@ -87,7 +88,7 @@ class Loader {
  private:
   struct Worker {
     std::unique_ptr<format::JsonParser> json = std::make_unique<format::JsonParser>();
-    tools::Sum sum;
+    format::Sum sum;
   };
 
   void Visit(std::size_t index) {

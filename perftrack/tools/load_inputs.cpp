@@ -1,14 +1,11 @@
 #include "perftrack/tools/load_inputs.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
 #include <perftrack/error.hpp>
 #include <set>
 
 #include "perftrack/os/file.hpp"
-#include "perftrack/text/escape.hpp"
 
 namespace perftrack::tools {
 namespace {
@@ -42,7 +39,7 @@ void AddProcesses(const fs::path& directory, std::set<std::string>& paths, Listi
     }
   }
   if (listing.files.size() == before && !paths.empty()) {
-    listing.warnings.push_back(AboutFile(directory, "none of its files is a *.json or *.live"));
+    listing.warnings.push_back(os::AboutFile(directory, "none of its files is a *.json or *.live"));
   }
 }
 
@@ -50,7 +47,7 @@ void AddProcesses(const fs::path& directory, std::set<std::string>& paths, Listi
 
 Listing ListInputs(std::span<const fs::path> inputs, bool foreign) {
   if (std::count(inputs.begin(), inputs.end(), "-") > 1) {
-    throw Error(AboutFile("-", "is named twice, but can be read only once"));
+    throw Error(os::AboutFile("-", "is named twice, but can be read only once"));
   }
   Listing listing;
   for (const fs::path& input : inputs) {
@@ -67,10 +64,6 @@ Listing ListInputs(std::span<const fs::path> inputs, bool foreign) {
     }
   }
   return listing;
-}
-
-std::string AboutFile(const fs::path& path, std::string_view message) {
-  return fmt::format("{}: {}", path == "-" ? "stdin" : text::Escape(path.native()), message);
 }
 
 }  // namespace perftrack::tools

@@ -24,9 +24,6 @@ struct Listing {
 // for each process. Throws Error.
 Listing ListInputs(std::span<const std::filesystem::path> inputs, bool foreign);
 
-// "NAME: MESSAGE".
-std::string AboutFile(const std::filesystem::path& path, std::string_view message);
-
 }  // namespace perftrack::tools
 
 #endif  // PERFTRACK_TOOLS_LOAD_INPUTS_HPP_

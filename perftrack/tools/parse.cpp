@@ -12,7 +12,7 @@ Snapshot ParseSnapshot(std::string json) {
   parser.text() = std::move(json);
   os::InputFile rest("/dev/null");
   const LoadOptions options;
-  tools::Sum sum;
+  format::Sum sum;
   format::Reading reading{rest, options, parser, sum};
   format::ReadSnapshot(reading);
   return sum.Finish();

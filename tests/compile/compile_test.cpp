@@ -56,7 +56,7 @@ BOOST_AUTO_TEST_CASE(RecordingWorksWithEveryCompilerAndMode) {
           Output(compiler + flags + kLinkFlags + "&& PERFTRACK_OUT=stdout ./a.out");
       BOOST_TEST_CONTEXT(compiler << flags << "\n" << report) {
         BOOST_TEST(Contains(report, "\nindexed name 1\n"));
-        BOOST_TEST(Contains(report, cpp ? "\ntype int truec1.5 1\n" : "\nsecret b 1\n"));
+        BOOST_TEST(Contains(report, cpp ? "\ntype int truec1.5 1\n" : "\nkey b 1\n"));
         BOOST_TEST(Contains(report, cpp ? "\nShape 1\n" : "secret timer"));
       }
     }

@@ -72,6 +72,42 @@ BOOST_AUTO_TEST_CASE(IndexedKeys) {
                {{"add", 3}, {"1", 2}, {"2", 2}, {"-1", 2}, {"store", 2}, {"load", 1}, {"mul", 1}});
 }
 
+BOOST_AUTO_TEST_CASE(NamesThatAreNotStaticAreNotCached) {
+  const auto from_span = [](std::span<const char* const> names, int index) {
+    PERFTRACK_NOTE_INDEXED("local", index, names);
+  };
+  const auto from_local = [](const char* name) {
+    const char* names[] = {name};
+    PERFTRACK_NOTE_INDEXED("local", 0, names);
+  };
+  from_span(std::array{"a"}, 0);
+  PERFTRACK_NOTE_EVENT("local", "neighbour");
+  from_span(std::array{"b", "c"}, 1);
+  from_local("d");
+  from_local("e");
+  ExpectCounts("local", {{"a", 1}, {"neighbour", 1}, {"c", 1}, {"d", 1}, {"e", 1}});
+}
+
+BOOST_AUTO_TEST_CASE(SitesPastTheLastPlaceStillCount) {
+  static const char* const kMany[40'000] = {"first"};
+  for (const int index : {0, 39'999, 0}) PERFTRACK_NOTE_INDEXED("many", index, kMany);
+  ExpectCounts("many", {{"first", 2}, {"39999", 1}});
+}
+
+constexpr int Twice(int number) {
+  PERFTRACK_NOTE_EVENT("constexpr", "call");
+  PERFTRACK_NOTE_EVENTS("constexpr", number, "sum ", number);
+  return 2 * number;
+}
+
+BOOST_AUTO_TEST_CASE(AConstexprFunctionRecordsAtRunTime) {
+  static_assert(Twice(2) == 4);
+  const std::atomic<int> three = 3;
+  PERFTRACK_NOTE_EVENTS("constexpr", three, "atomic");
+  BOOST_TEST(Twice(three) == 6);
+  ExpectCounts("constexpr", {{"call", 1}, {"sum 3", 3}, {"atomic", 3}});
+}
+
 BOOST_AUTO_TEST_CASE(CountsSaturateAndRecoverAfterAReset) {
   const auto note = [](std::uint64_t count) { PERFTRACK_NOTE_EVENTS("large", count, "k"); };
   note(UINT64_MAX - 2);

@@ -18,6 +18,13 @@ struct Point {
 
 enum class Plain : char { kSeven = 7 };
 enum class Colour { kRed, kBroken };
+enum Opcode { kAdd = 5 };
+struct Value {
+  Value(int) {}
+};
+inline std::string to_string(const Value&) { return "unrelated"; }
+enum Tint { kTint };
+inline const char* to_string(Tint) { return "tint"; }
 enum class Side { kLeft };
 
 std::string to_string(Colour colour) {
@@ -71,6 +78,7 @@ BOOST_AUTO_TEST_CASE(Strings) {
   BOOST_TEST(KeyOf("a", std::string("b"), std::string_view("cd", 1), 'e') == "abce");
   BOOST_TEST(KeyOf(null, nullptr) == "(null)(null)");
   BOOST_TEST(KeyOf(full, bytes, u8"é", std::u8string(u8"!")) == "abcrawé!");
+  BOOST_TEST(KeyOf(std::array{'a', '\0', 'x'}, L'b', U'é') == "abé");
   BOOST_TEST(KeyOf(std::filesystem::path("a/b")) == "a/b");
   BOOST_TEST(KeyOf(std::string("a\0\xff", 3)) == std::string("a\0\xff", 3));
   BOOST_TEST(KeyOf(std::string_view()).empty());
@@ -82,6 +90,7 @@ BOOST_AUTO_TEST_CASE(NumbersAndEnums) {
   BOOST_TEST(KeyOf(0.1F, ' ', 0.1, ' ', 2.5L) == "0.1 0.1 2.5");
   BOOST_TEST(KeyOf(-(Int128{1} << 100)) == "-1267650600228229401496703205376");
   BOOST_TEST(KeyOf(shapes::Plain::kSeven, shapes::Colour::kRed, shapes::Side::kLeft) == "7redleft");
+  BOOST_TEST(KeyOf(shapes::kAdd, shapes::kTint) == "5tint");
   BOOST_TEST(KeyOf(shapes::Colour::kBroken) == "(unprintable)");
   BOOST_TEST(KeyOf(shapes::Point{1, 2}) == "(1, 2)");
 }
@@ -149,6 +158,7 @@ BOOST_AUTO_TEST_CASE(LongKeysAreCutAndStayApart) {
   const std::string large(20000, 'x');
   BOOST_TEST(KeyOf(longest) == longest);
   BOOST_TEST(KeyOf(large, "a").size() == 4096U);
+  BOOST_TEST(TakeSnapshot().Count("keys", large + "a") == 2U);
   BOOST_TEST(KeyOf(large, "a") != KeyOf(large, "b"));
   BOOST_TEST(KeyOf(large, "a", large) != KeyOf(large, "b", large));
   BOOST_TEST(KeyOf(longest, longest) != KeyOf(longest, longest, longest));

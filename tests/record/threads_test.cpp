@@ -1,5 +1,6 @@
 #include <csignal>
 #include <latch>
+#include <set>
 #include <thread>
 
 #include "tests/record/fixtures.hpp"
@@ -112,6 +113,23 @@ BOOST_AUTO_TEST_CASE(ThreadDestructorsMayRecord) {
       "exit",
       {{"before the key is made", 1}, {"body", 10}, {"pthread key", 20}, {"thread_local", 20}});
 }
+
+// ThreadSanitizer has let go of a thread by the last round of its destructors.
+#ifndef PERFTRACK_TSAN_
+BOOST_AUTO_TEST_CASE(ShardsTakenAfterTheLastDestructorAreReused) {
+  static pthread_key_t key;
+  static std::set<const void*> shards;
+  PERFTRACK_NOTE_EVENT("late", "before the key is made");
+  pthread_key_create(&key, [](void*) {
+    PERFTRACK_NOTE_EVENT("late", "k");
+    shards.insert(perftrack_this_thread());
+    pthread_setspecific(key, &key);
+  });
+  for (int i = 0; i < 500; ++i) std::thread([] { pthread_setspecific(key, &key); }).join();
+  BOOST_TEST(TakeSnapshot().Count("late", "k") == 500U * PTHREAD_DESTRUCTOR_ITERATIONS);
+  BOOST_TEST(shards.size() < 100U);
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(SignalHandlersMayRecord) {
   static std::atomic<std::uint64_t> handled = 0;

@@ -3,7 +3,7 @@
 #include <sstream>
 #include <thread>
 
-#include "perftrack/record/function_name.hpp"
+#include "perftrack/model/function_name.hpp"
 #include "tests/record/fixtures.hpp"
 #include "tests/support/shell.hpp"
 
@@ -279,7 +279,7 @@ BOOST_AUTO_TEST_CASE(BothCompilersSignaturesLoseTheirReturnType) {
       {"void (* F(int))(char)", "void (* F(int))(char)"},
       {"A::A(int (&)[3])", "A::A(int (&)[3])"}};
   for (const auto& [signature, name] : cases)
-    BOOST_TEST(record::ParseFunctionName(signature).qualified == name);
+    BOOST_TEST(model::ParseFunctionName(signature).qualified == name);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -28,6 +28,9 @@ enum {
   PERFTRACK_PIECE_DOUBLE_
 };
 
+// Set in a character that is not one byte, to have it encoded as UTF-8.
+#define PERFTRACK_CODE_POINT_ (UINT64_C(1) << 32)
+
 // The first piece of a look-up is the category.
 struct perftrack_piece {
   const char* data;

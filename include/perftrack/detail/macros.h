@@ -1,7 +1,7 @@
 // The bodies of the recording macros, for C and C++.
 //
 // Each language supplies:
-//   PERFTRACK_IS_TRACKING_()
+//   PERFTRACK_AT_RUN_TIME_()
 //   PERFTRACK_TARGET_(kind, category, key...)           a target, or null
 //   PERFTRACK_COUNT_EVENT_(category, key...), PERFTRACK_COUNT_INDEXED_(category, index, names)
 //   PERFTRACK_AS_COUNT_(number), PERFTRACK_AS_VALUE_(number)
@@ -33,10 +33,14 @@
 
 #ifdef PERFTRACK_MODULE
 static struct perftrack_module perftrack_this_module
-    __attribute__((unused)) = {0, PERFTRACK_MODULE};
+    __attribute__((unused)) = {0, PERFTRACK_MODULE, PERFTRACK_NULL_};
 #else
-static struct perftrack_module perftrack_this_module __attribute__((unused)) = {0, PERFTRACK_NULL_};
+static struct perftrack_module perftrack_this_module
+    __attribute__((unused)) = {0, PERFTRACK_NULL_, PERFTRACK_NULL_};
 #endif
+
+#define PERFTRACK_IS_TRACKING_() \
+  (PERFTRACK_AT_RUN_TIME_() && PERFTRACK_LIKELY_(PERFTRACK_LOAD_(perftrack_tracking_on)))
 
 #define PERFTRACK_IF_TRACKING_(...) \
   do {                              \
@@ -65,12 +69,12 @@ static struct perftrack_module perftrack_this_module __attribute__((unused)) = {
   PERFTRACK_ADD_AMOUNT_(perftrack_add_value, int64_t, PERFTRACK_AS_VALUE_(value), \
                         PERFTRACK_VALUE_, __VA_ARGS__)
 
-#define PERFTRACK_VM_STEP_(...)                                                   \
-  do {                                                                            \
-    if (PERFTRACK_UNLIKELY_(perftrack_vm_step_is_due())) {                        \
-      const uint64_t perftrack_steps = perftrack_draw_vm_step();                  \
-      if (perftrack_steps) PERFTRACK_ADD_VM_STEPS_(perftrack_steps, __VA_ARGS__); \
-    }                                                                             \
+#define PERFTRACK_VM_STEP_(...)                                                        \
+  do {                                                                                 \
+    if (PERFTRACK_AT_RUN_TIME_() && PERFTRACK_UNLIKELY_(perftrack_vm_step_is_due())) { \
+      const uint64_t perftrack_steps = perftrack_draw_vm_step();                       \
+      if (perftrack_steps) PERFTRACK_ADD_VM_STEPS_(perftrack_steps, __VA_ARGS__);      \
+    }                                                                                  \
   } while (0)
 #define PERFTRACK_VM_SAMPLE_(steps, ...) \
   PERFTRACK_IF_TRACKING_(PERFTRACK_ADD_VM_STEPS_(PERFTRACK_AS_COUNT_(steps), __VA_ARGS__))

@@ -93,6 +93,27 @@ struct Formatter;
 void format_as() = delete;
 void to_string() = delete;
 
+// A plain enum converts to int, and from there to types that have nothing to do with it. This
+// converts to the enum alone.
+template <class Enum>
+struct Exactly {
+  template <class T>
+  requires std::is_same_v<T, Enum>
+  operator T() const;
+};
+
+template <class T>
+using Probe = std::conditional_t<std::is_convertible_v<T, int>, Exactly<T>, T>;
+
+template <class T>
+concept HasFormatAs = std::is_enum_v<T> && requires(const Probe<T>& value) {
+  format_as(value);
+};
+template <class T>
+concept HasToString = std::is_enum_v<T> && requires(const Probe<T>& value) {
+  to_string(value);
+};
+
 template <class T>
 concept ByteLike = std::is_same_v < std::remove_cv_t<T>,
 char8_t > || std::is_same_v<std::remove_cv_t<T>, unsigned char> ||
@@ -140,6 +161,10 @@ PERFTRACK_ALWAYS_INLINE_ constexpr auto Prepare(const Qualified& value) noexcept
     return value ? Bytes("true") : Bytes("false");
   } else if constexpr (std::is_same_v<T, char> || std::is_same_v<T, char8_t>) {
     return Piece{nullptr, static_cast<unsigned char>(value), PERFTRACK_PIECE_CHAR_};
+  } else if constexpr (std::is_same_v<T, wchar_t> || std::is_same_v<T, char16_t> ||
+                       std::is_same_v<T, char32_t>) {
+    return Piece{nullptr, static_cast<uint32_t>(value) | PERFTRACK_CODE_POINT_,
+                 PERFTRACK_PIECE_CHAR_};
   } else if constexpr (std::is_same_v<T, float>) {
     return Piece{nullptr, __builtin_bit_cast(uint32_t, +value), PERFTRACK_PIECE_FLOAT_};
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -152,10 +177,10 @@ PERFTRACK_ALWAYS_INLINE_ constexpr auto Prepare(const Qualified& value) noexcept
                  std::is_signed_v<T> ? PERFTRACK_PIECE_SIGNED_ : PERFTRACK_PIECE_UNSIGNED_};
   } else if constexpr (std::is_same_v<T, Categories>) {
     return Bytes(BuiltInName(value));
-  } else if constexpr (std::is_enum_v<T> && requires { format_as(value); }) {
+  } else if constexpr (HasFormatAs<T>) {
     return Converted<std::decay_t<decltype(format_as(value))>>(
         [&](auto& result) { result = format_as(value); });
-  } else if constexpr (std::is_enum_v<T> && requires { to_string(value); }) {
+  } else if constexpr (HasToString<T>) {
     return Converted<std::decay_t<decltype(to_string(value))>>(
         [&](auto& result) { result = to_string(value); });
   } else if constexpr (std::is_enum_v<T>) {
@@ -166,6 +191,10 @@ PERFTRACK_ALWAYS_INLINE_ constexpr auto Prepare(const Qualified& value) noexcept
     return TypeOfThrown(value);
   } else if constexpr (requires { Bytes(value.name()), value.hash_code(); }) {
     return Bytes(value.name(), PERFTRACK_PIECE_TYPE_);  // std::type_info and std::type_index.
+  } else if constexpr (requires {
+                         requires SizedText<T> && std::is_aggregate_v<T> && sizeof(T) == T{}.size();
+                       }) {
+    return BytesOfArray<sizeof(T)>(value.data());  // std::array.
   } else if constexpr (SizedText<T>) {
     return Piece{value.data(), static_cast<uint64_t>(value.size()), PERFTRACK_PIECE_TEXT_};
   } else if constexpr (requires { requires ByteLike<typename T::traits_type::char_type>; }) {

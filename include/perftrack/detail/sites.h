@@ -47,9 +47,9 @@ static __attribute__((noinline, unused)) void perftrack_count_named(
 
 PERFTRACK_INLINE_ void perftrack_add_named_steps(struct perftrack_module* module, uint64_t steps,
                                                  const char* instruction, const char* function,
-                                                 const char* file, int64_t line) {
+                                                 const char* file, __int128_t line) {
   const struct perftrack_piece place[] = {perftrack_text(instruction), perftrack_text(function),
-                                          perftrack_text(file), perftrack_number(line)};
+                                          perftrack_text(file), perftrack_number((int64_t)line)};
   perftrack_add_vm_steps(module, steps, place);
 }
 
@@ -61,7 +61,7 @@ PERFTRACK_INLINE_ int64_t perftrack_value_of(__int128_t value) {
   return value > INT64_MAX ? INT64_MAX : (int64_t)value;
 }
 
-#define PERFTRACK_IS_TRACKING_() PERFTRACK_LIKELY_(PERFTRACK_LOAD_(perftrack_tracking_on))
+#define PERFTRACK_AT_RUN_TIME_() 1
 
 // Where a constant is required, __builtin_constant_p holds for string literals only, whatever the
 // optimiser may prove later.

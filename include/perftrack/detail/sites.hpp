@@ -29,7 +29,8 @@ constexpr uint64_t ReadEveryByte(const Name& category, const Key&... key) noexce
   return (Checksum(CategoryPiece(category)) + ... + Checksum(PieceOf(Prepare(key))));
 }
 
-// A constant expression only if the array's address is one.
+// A constant expression only if `names` is always the same variable. The library checks that it is
+// a static one.
 template <class Names>
 constexpr bool ReadAddress(const Names& names) noexcept {
   const char elsewhere = 0;
@@ -126,7 +127,8 @@ PERFTRACK_ALWAYS_INLINE_ void CountAt(perftrack_module* module, const Name& cate
                                       const Names& names) noexcept {
   const auto index = AsInteger(given);
   const auto at = static_cast<std::size_t>(index);
-  if constexpr (!kFixed) {
+  // A span or a vector may have other names, or more of them, at the same address.
+  if constexpr (!kFixed || !std::is_aggregate_v<Names>) {
     CountIndexed(nullptr, module, category, index, names);
   } else if (PERFTRACK_UNLIKELY_(at >= SizeOf(names)) ||
              PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(place_of<Tag>, at))) {
@@ -141,7 +143,7 @@ constexpr bool CheckIndexed(const Name& category, Index index, const Names& name
 
 // The nearest number that the result type holds.
 template <class Result, class Number>
-PERFTRACK_ALWAYS_INLINE_ constexpr Result Clamp(Number number) noexcept {
+PERFTRACK_ALWAYS_INLINE_ constexpr Result Clamp(const Number& number) noexcept {
   constexpr Result kHigh = static_cast<Result>(UINT64_MAX >> std::is_signed_v<Result>);
   constexpr Result kLow = ~kHigh;
   if constexpr (std::is_floating_point_v<Number>) {
@@ -150,6 +152,8 @@ PERFTRACK_ALWAYS_INLINE_ constexpr Result Clamp(Number number) noexcept {
     return __builtin_isnan(number) ? 0 : static_cast<Result>(number);
   } else if constexpr (std::is_enum_v<Number>) {
     return Clamp<Result>(AsInteger(number));
+  } else if constexpr (std::is_class_v<Number>) {
+    return Clamp<Result>(+number);  // Such as an atomic.
   } else {
     const __int128_t wide = number;
     return wide > kHigh ? kHigh : wide < kLow ? kLow : static_cast<Result>(wide);
@@ -173,7 +177,7 @@ PERFTRACK_ALWAYS_INLINE_ void AddVmSteps(perftrack_module* module, uint64_t step
 
 }  // namespace perftrack::detail
 
-#define PERFTRACK_IS_TRACKING_() PERFTRACK_LIKELY_(PERFTRACK_LOAD_(perftrack_tracking_on))
+#define PERFTRACK_AT_RUN_TIME_() (!__builtin_is_constant_evaluated())
 
 // In a constant expression, __builtin_constant_p answers by the rules of the language, whatever the
 // optimiser may prove later. It evaluates nothing.

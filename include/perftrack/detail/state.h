@@ -40,9 +40,12 @@
 
 #if defined(__x86_64__) && !defined(PERFTRACK_TSAN_)
 // One instruction, so that a signal handler that counts the same key cannot come in between.
-#define PERFTRACK_ADD_(place, amount)                                                             \
-  __asm__ volatile("add{q %1, %0| " PERFTRACK_QWORD_ "%0, %1}" : "+m"(place) : "er"(amount) : "c" \
-                                                                                              "c")
+#define PERFTRACK_ADD_(place, amount)                          \
+  __asm__ volatile("add{q %1, %0| " PERFTRACK_QWORD_ "%0, %1}" \
+                   : "+m"(place)                               \
+                   : "er"(amount)                              \
+                   : "c"                                       \
+                     "c")
 #else
 #define PERFTRACK_ADD_(place, amount) PERFTRACK_STORE_(place, PERFTRACK_LOAD_(place) + (amount))
 #endif
@@ -102,6 +105,7 @@ struct perftrack_thread {
 struct perftrack_module {
   uint32_t tag;      // 0 until the unit first records.
   const char* name;  // Null for the name of the file that holds this struct.
+  void* rows;        // The library's list of the unit's indexed keys.
 };
 
 PERFTRACK_EXTERN_ unsigned char perftrack_tracking_on;

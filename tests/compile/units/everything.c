@@ -10,7 +10,7 @@ int main(int argc, char** argv) {
   (void)argv;
 #ifndef BARE
   static const char* const names[] = {"indexed name"};
-  const char* key = argc > 1 ? "secret a" : "secret b";
+  const char* key = argc > 1 ? "key a" : "key b";
   perftrack_timer timer;
   PERFTRACK_TIME_BEGIN(&timer, "secret timer", key);
   if (argc > 9)

@@ -1,7 +1,9 @@
 // Every macro, with arguments that nothing else uses. With BARE, the same program without them.
 #include <cstdio>
 #ifndef BARE
+extern "C" {
 #include <perftrack/perftrack.h>
+}
 
 static int Helper() { return std::puts("evaluated"); }
 static const char* const kNames[] = {"indexed name"};

@@ -37,5 +37,6 @@ int main() {
   PERFTRACK_NOTE_EVENT("life", "call");
   PERFTRACK_NOTE_EVENT(perftrack::Categories::Exceptions, "priced while operator new records");
   std::atexit([] { PERFTRACK_NOTE_EVENT("life", "atexit"); });
-  return perftrack::TakeSnapshot().records("life").front().module == "libhidden_library.so" ? 0 : 1;
+  const perftrack::Snapshot snapshot = perftrack::TakeSnapshot();
+  return snapshot.records("life").front().module == "libhidden_library.so" ? 0 : 1;
 }

@@ -1,5 +1,5 @@
-#ifndef PERFTRACK_TOOLS_LOAD_SUM_HPP_
-#define PERFTRACK_TOOLS_LOAD_SUM_HPP_
+#ifndef PERFTRACK_FORMAT_SUM_HPP_
+#define PERFTRACK_FORMAT_SUM_HPP_
 
 #include <chrono>
 #include <map>
@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-namespace perftrack::tools {
+namespace perftrack::format {
 
 using Femtoseconds = std::chrono::duration<double, std::femto>;
 
@@ -41,6 +41,6 @@ class Sum {
   bool has_nanosecond_clock_ = false;
 };
 
-}  // namespace perftrack::tools
+}  // namespace perftrack::format
 
-#endif  // PERFTRACK_TOOLS_LOAD_SUM_HPP_
+#endif  // PERFTRACK_FORMAT_SUM_HPP_

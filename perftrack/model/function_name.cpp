@@ -1,8 +1,8 @@
-#include "perftrack/record/function_name.hpp"
+#include "perftrack/model/function_name.hpp"
 
 #include <algorithm>
 
-namespace perftrack::record {
+namespace perftrack::model {
 namespace {
 
 constexpr auto kNone = std::string_view::npos;
@@ -75,4 +75,4 @@ std::string_view TakeTemplateArgument(std::string_view& arguments) {
   return last_word.find("::") == kNone ? first : std::string_view();
 }
 
-}  // namespace perftrack::record
+}  // namespace perftrack::model

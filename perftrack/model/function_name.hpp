@@ -1,10 +1,10 @@
 // Readable names from __PRETTY_FUNCTION__, as g++ and clang++ write it.
-#ifndef PERFTRACK_RECORD_FUNCTION_NAME_HPP_
-#define PERFTRACK_RECORD_FUNCTION_NAME_HPP_
+#ifndef PERFTRACK_MODEL_FUNCTION_NAME_HPP_
+#define PERFTRACK_MODEL_FUNCTION_NAME_HPP_
 
 #include <string_view>
 
-namespace perftrack::record {
+namespace perftrack::model {
 
 struct FunctionName {
   std::string_view qualified;  // With its parameters, and without its return type.
@@ -17,6 +17,6 @@ FunctionName ParseFunctionName(std::string_view signature);
 // Takes the first of `arguments`. It is empty if it only explains a typedef.
 std::string_view TakeTemplateArgument(std::string_view& arguments);
 
-}  // namespace perftrack::record
+}  // namespace perftrack::model
 
-#endif  // PERFTRACK_RECORD_FUNCTION_NAME_HPP_
+#endif  // PERFTRACK_MODEL_FUNCTION_NAME_HPP_

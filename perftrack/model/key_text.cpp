@@ -1,17 +1,18 @@
-#include "perftrack/record/key_text.hpp"
+#include "perftrack/model/key_text.hpp"
 
 #include <fmt/compile.h>
 
 #include <algorithm>
 #include <bit>
 #include <boost/core/demangle.hpp>
+#include <boost/locale/utf.hpp>
 #include <memory>
 #include <perftrack/histogram.hpp>
 
-#include "perftrack/record/function_name.hpp"
+#include "perftrack/model/function_name.hpp"
 
 namespace perftrack {
-namespace record {
+namespace model {
 namespace {
 
 std::string_view BytesOf(const perftrack_piece& piece) { return {piece.data, piece.word}; }
@@ -20,7 +21,9 @@ char* FormatWord(const perftrack_piece& piece, char* out) {
   const auto format = [out](auto value) { return fmt::format_to(out, FMT_COMPILE("{}"), value); };
   switch (piece.type) {
     case PERFTRACK_PIECE_CHAR_:
-      return format(static_cast<char>(piece.word));
+      if ((piece.word & PERFTRACK_CODE_POINT_) == 0) return format(static_cast<char>(piece.word));
+      return boost::locale::utf::utf_traits<char>::encode(static_cast<std::uint32_t>(piece.word),
+                                                          out);
     case PERFTRACK_PIECE_SIGNED_:
       return format(static_cast<std::int64_t>(piece.word));
     case PERFTRACK_PIECE_UNSIGNED_:
@@ -98,11 +101,16 @@ void KeyText::AppendFunction(std::string_view signature, std::string_view place)
   }
 }
 
-}  // namespace record
+std::string AsRecorded(std::string_view text) {
+  const perftrack_piece piece{text.data(), text.size(), PERFTRACK_PIECE_TEXT_};
+  return std::string(std::make_unique<KeyText>()->Spell({&piece, 1}, false));
+}
+
+}  // namespace model
 
 std::string detail::TextOf(const Piece& piece) {
-  if (piece.type == PERFTRACK_PIECE_TEXT_) return std::string(record::BytesOf(piece));
-  return std::string(std::make_unique<record::KeyText>()->Spell({&piece, 1}, true));
+  if (piece.type == PERFTRACK_PIECE_TEXT_) return std::string(model::BytesOf(piece));
+  return std::string(std::make_unique<model::KeyText>()->Spell({&piece, 1}, true));
 }
 
 detail::Piece detail::TypeOfThrown(const std::exception_ptr& thrown) noexcept {

@@ -1,12 +1,13 @@
-#ifndef PERFTRACK_RECORD_KEY_TEXT_HPP_
-#define PERFTRACK_RECORD_KEY_TEXT_HPP_
+#ifndef PERFTRACK_MODEL_KEY_TEXT_HPP_
+#define PERFTRACK_MODEL_KEY_TEXT_HPP_
 
 #include <perftrack/detail/lookup.h>
 
 #include <span>
+#include <string>
 #include <string_view>
 
-namespace perftrack::record {
+namespace perftrack::model {
 
 constexpr std::size_t kLongestKey = 4096;
 
@@ -27,6 +28,9 @@ class KeyText {
   char window_[kLongestKey];  // The text past the head goes through here.
 };
 
-}  // namespace perftrack::record
+// The text as a process would record it: cut, if it is too long.
+std::string AsRecorded(std::string_view text);
 
-#endif  // PERFTRACK_RECORD_KEY_TEXT_HPP_
+}  // namespace perftrack::model
+
+#endif  // PERFTRACK_MODEL_KEY_TEXT_HPP_

@@ -1,9 +1,9 @@
-#include "perftrack/tools/load_sum.hpp"
+#include "perftrack/format/sum.hpp"
 
 #include <algorithm>
 #include <vector>
 
-namespace perftrack::tools {
+namespace perftrack::format {
 namespace {
 
 const Price* PriceOf(std::span<const Price> prices, std::string_view category) {
@@ -86,4 +86,4 @@ Snapshot Sum::Finish() {
   return builder_.Build();
 }
 
-}  // namespace perftrack::tools
+}  // namespace perftrack::format
