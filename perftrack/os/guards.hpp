@@ -47,15 +47,16 @@ class Uninterrupted : Guard {
 // In a program under ThreadSanitizer, a library built without it has its memcpy calls seen but not
 // the atomics that order them. This hides both.
 class Unsanitized : Guard {
-#ifndef PERFTRACK_TSAN_
  public:
-  Unsanitized() {
-    if (AnnotateIgnoreWritesBegin != nullptr) AnnotateIgnoreWritesBegin("", 0);
-  }
-  ~Unsanitized() {
-    if (AnnotateIgnoreWritesEnd != nullptr) AnnotateIgnoreWritesEnd("", 0);
-  }
+  Unsanitized() { Annotate(AnnotateIgnoreWritesBegin); }
+  ~Unsanitized() { Annotate(AnnotateIgnoreWritesEnd); }
+
+ private:
+  static void Annotate([[maybe_unused]] void (*annotation)(const char*, int)) {
+#ifndef PERFTRACK_TSAN_
+    if (annotation != nullptr) annotation("", 0);
 #endif
+  }
 };
 
 }  // namespace perftrack::os

@@ -20,7 +20,7 @@ constinit std::atomic<Names*> all_names = nullptr;
 
 const char* KeepName(const char* data, std::size_t size) noexcept {
   const os::KeepErrno keep_errno;
-  [[maybe_unused]] const os::Unsanitized unsanitized;
+  const os::Unsanitized unsanitized;
   try {
     Names& names = record::Lasting(all_names);
     const std::string_view name(data, size);

@@ -23,7 +23,7 @@ constinit std::uint32_t forks = 0;
 
 std::shared_ptr<detail::SnapshotData> Read(store::Span span) {
   const std::lock_guard lock(reading);
-  [[maybe_unused]] const os::Unsanitized unsanitized;
+  const os::Unsanitized unsanitized;
   record::storage::NoteRunning(os::Nanoseconds());
   const auto view = record::storage::View();
   return view ? store::Read(*view, span) : std::make_shared<detail::SnapshotData>();

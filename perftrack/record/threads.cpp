@@ -43,7 +43,7 @@ void Free(Shard& shard) {
 // A later destructor that records takes a shard again, and the C library then calls this again.
 void ReleaseShards(void*) {
   const Lock lock;
-  [[maybe_unused]] const os::Unsanitized unsanitized;
+  const os::Unsanitized unsanitized;
   perftrack_current = kNowhere;
   for (Shard* shard : std::exchange(state.shards, {})) {
     if (shard != nullptr) Free(*shard);

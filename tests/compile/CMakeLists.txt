@@ -1,5 +1,6 @@
 perftrack_add_test(compile)
 
 # The tests compile these in many ways. Here they are only for the linter.
-add_library(compile_units OBJECT units/everything.cpp units/everything.c units/ticks.c)
+add_library(compile_units OBJECT units/everything.cpp units/everything.c units/threads.cpp
+                                 units/ticks.c)
 target_link_libraries(compile_units PRIVATE perftrack::perftrack)

@@ -75,6 +75,11 @@ BOOST_AUTO_TEST_CASE(UnitsBuiltEitherWayLinkTogether) {
                "\nk 1\n"));
 }
 
+BOOST_AUTO_TEST_CASE(AProgramUnderThreadSanitizerIsCleanWithAnOrdinaryLibrary) {
+  BOOST_TEST(Output("clang++ -std=c++20 -O1 -fsanitize=thread" + kStrict + kUnits + "threads.cpp" +
+                    kLinkFlags + "&& ./a.out") == "80000");
+}
+
 BOOST_AUTO_TEST_CASE(MisuseFailsToCompileEvenWhenCompiledOut) {
   const std::pair<const char*, const char*> cases[] = {
       {R"(PERFTRACK_NOTE_EVENT("c", Opaque()))", "cannot use this type in a key"},
