@@ -88,15 +88,15 @@ PERFTRACK_INLINE_ int64_t perftrack_value_of(__int128_t value) {
   } else if (PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(perftrack_site, 0)))                   \
   perftrack_count_literal(&perftrack_site, &perftrack_this_module, category, key)
 
-#define PERFTRACK_SIZE_OF_(names) (sizeof names / sizeof names[0])
-#define PERFTRACK_POINTERS_(names)                                                            \
-  _Generic(&names[0], char** : 1, char* const* : 1, const char** : 1, const char* const* : 1, \
+#define PERFTRACK_SIZE_OF_(names) (sizeof(names) / sizeof((names)[0]))
+#define PERFTRACK_POINTERS_(names)                                                              \
+  _Generic(&(names)[0], char** : 1, char* const* : 1, const char** : 1, const char* const* : 1, \
            default : 0)
 
 // The initialiser fails to compile unless `names` is one static array.
 #define PERFTRACK_COUNT_INDEXED_(category, index, names)                                         \
   _Static_assert(PERFTRACK_POINTERS_(names), "The names must be an array of char pointers.");    \
-  static __typeof__(names[0])(*const perftrack_names)[PERFTRACK_SIZE_OF_(names)] = &names;       \
+  static __typeof__((names)[0])(*const perftrack_names)[PERFTRACK_SIZE_OF_(names)] = &(names);   \
   enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) };                                    \
   static uint32_t perftrack_site = PERFTRACK_NO_PLACE_;                                          \
   const int64_t perftrack_index = (int64_t)(index);                                              \
@@ -111,7 +111,7 @@ PERFTRACK_INLINE_ int64_t perftrack_value_of(__int128_t value) {
 #define PERFTRACK_ADD_VM_STEPS_(...) perftrack_add_named_steps(&perftrack_this_module, __VA_ARGS__)
 #define PERFTRACK_CHECK_KEY_(category, key) perftrack_string_target(0, 0, 0, category, key)
 #define PERFTRACK_CHECK_INDEXED_(category, index, names) \
-  PERFTRACK_CHECK_KEY_(category, names[(size_t)(index)])
+  PERFTRACK_CHECK_KEY_(category, (names)[(size_t)(index)])
 #define PERFTRACK_CHECK_PLACE_(...) perftrack_add_named_steps(0, 0, __VA_ARGS__)
 
 #endif  // PERFTRACK_DETAIL_SITES_H_
