@@ -83,6 +83,7 @@ void AddHistograms(Result& result, const Addend& addend) {
 template <class Map>
 void DumpHistogram(const Map& map, std::ostream& out = std::cout) {
   std::vector<std::pair<Int128, std::string>> rows;
+  rows.reserve(map.size());
   for (const auto& entry : map) {
     rows.emplace_back(detail::Plain(entry.second),
                       detail::TextOf(detail::PieceOf(detail::Prepare(entry.first))));

@@ -1,4 +1,6 @@
 // What the headers do in users' builds.
+#include <fmt/format.h>
+
 #include <boost/test/unit_test.hpp>
 
 #include "tests/support/compiler.hpp"
@@ -53,7 +55,7 @@ BOOST_AUTO_TEST_CASE(RecordingWorksWithEveryCompilerAndMode) {
       const std::string flags = mode + (cpp && Contains(mode, "exceptions") ? " -fno-rtti" : "");
       if (Contains(mode, "intel") && !Contains(Output("uname -m"), "x86_64")) continue;
       const std::string report =
-          Output(compiler + flags + kLinkFlags + "&& PERFTRACK_OUT=stdout ./a.out");
+          Output(fmt::format("{}{}{}&& PERFTRACK_OUT=stdout ./a.out", compiler, flags, kLinkFlags));
       BOOST_TEST_CONTEXT(compiler << flags << "\n" << report) {
         BOOST_TEST(Contains(report, "\nindexed name 1\n"));
         BOOST_TEST(Contains(report, cpp ? "\ntype int truec1.5 1\n" : "\nkey b 1\n"));
@@ -101,8 +103,8 @@ BOOST_AUTO_TEST_CASE(MisuseFailsToCompileEvenWhenCompiledOut) {
 BOOST_AUTO_TEST_CASE(TheClockTicksOnOtherProcessors) {
   for (const auto& [target, emulator] :
        {std::pair("aarch64", "aarch64"), std::pair("powerpc64le", "ppc64le")}) {
-    Output(std::string(target) + "-linux-gnu-gcc -O2 -static" + kStrict + kUnits +
-           "ticks.c && qemu-" + emulator + " a.out");
+    Output(fmt::format("{}-linux-gnu-gcc -O2 -static{}{}ticks.c && qemu-{} a.out", target, kStrict,
+                       kUnits, emulator));
   }
 }
 

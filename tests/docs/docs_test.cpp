@@ -1,5 +1,6 @@
 // Compiles and runs the manual's programs. A block of `text` right after one is its output, in
 // which "..." stands for anything.
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <boost/algorithm/string/replace.hpp>
@@ -59,9 +60,9 @@ BOOST_AUTO_TEST_CASE(TheManualsProgramsRunAndPrintWhatItSays) {
                                    : language == "c" ? "gcc -std=c11"
                                                      : "g++ -std=c++20";
       // MPI's example needs its launcher, and has tests of its own.
-      const Outcome run =
-          dir.Shell(compiler + " -Wall -Werror example." + language + kIncludeFlags + kLinkFlags +
-                    "-lperftrack-tools" + (Contains(code, "mpi.hpp") ? "" : " && ./a.out"));
+      const Outcome run = dir.Shell(
+          fmt::format("{} -Wall -Werror example.{}{}{}-lperftrack-tools{}", compiler, language,
+                      kIncludeFlags, kLinkFlags, Contains(code, "mpi.hpp") ? "" : " && ./a.out"));
       BOOST_TEST(run.status == 0, page << "\n" << code << run.err);
       if (i + 1 < blocks.size() && blocks[i + 1].language == "text") {
         BOOST_TEST(Matches(blocks[i + 1].text, run.out), page << " has a program that printed\n"

@@ -22,6 +22,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(AnyMapWillDo, Map, Maps) {
   IncrementEntry(map, "b");
   IncrementEntry(map, std::string_view("b"));
   IncrementEntry(map, std::string("z\n"));
+  // TBB's iterator casts a marker to a pointer in buckets that it has not yet rehashed.
+  if constexpr (requires { map.rehash(); }) map.rehash();
   AddHistograms(map, std::map<std::string, int>{{"a", 2}, {"b", 1}});
   AddHistograms(map, map);
   std::ostringstream out;

@@ -1,4 +1,5 @@
 // PERFTRACK_OUT=DIR.
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -41,7 +42,8 @@ BOOST_FIXTURE_TEST_SUITE(live, TempDir)
 BOOST_AUTO_TEST_CASE(CountsSurviveEveryKindOfEnd) {
   for (const std::string end : {"return", "_exit", "abort", "exec"}) {
     BOOST_TEST_CONTEXT(end) {
-      Shell("ulimit -c 0; umask 0; PERFTRACK_OUT=new/" + end + " scenarios everything " + end);
+      Shell(
+          fmt::format("ulimit -c 0; umask 0; PERFTRACK_OUT=new/{0} scenarios everything {0}", end));
       const auto files = Files(path() / "new" / end);
       BOOST_REQUIRE(files.size() == 1U);
       BOOST_TEST(files[0].extension() == (end == "return" ? ".json" : ".live"));
@@ -79,7 +81,7 @@ BOOST_AUTO_TEST_CASE(NoRecordsMeansNoFile) {
 
 BOOST_AUTO_TEST_CASE(AForkedChildHasItsOwnFile) {
   for (const std::string end : {"_exit", "return"}) {
-    BOOST_TEST(Shell("PERFTRACK_OUT=" + end + " scenarios fork " + end).status == 0);
+    BOOST_TEST(Shell(fmt::format("PERFTRACK_OUT={0} scenarios fork {0}", end)).status == 0);
     const Snapshot both = Load(path() / end);
     BOOST_TEST(Files(path() / end).size() == 2U);
     BOOST_TEST(both.Count("c", "k") == 8U);

@@ -37,7 +37,7 @@ BOOST_AUTO_TEST_CASE(ValuesAgreeWithTheModelThroughResets) {
                                     2200, 4'700'000'000, INT64_MAX - 1, INT64_MIN + 1};
       const std::int64_t value =
           i % 4 == 0 && round % 2 == 0
-              ? edges[random() % 8] + static_cast<int>(random() % 3) - 1
+              ? edges[random() % 8] + (static_cast<int>(random() % 3) - 1)
               : static_cast<std::int64_t>(random()) >> (round | random() % 16);
       PERFTRACK_NOTE_VALUE("v", value, "k");
       expected.Add(value);
