@@ -65,7 +65,7 @@ using namespace perftrack::record;
 uintptr_t perftrack_begin_sample(perftrack_sampler* shared, uintptr_t scope) noexcept {
   auto& sampler = *reinterpret_cast<Sampler*>(shared);
   const uintptr_t outer = store::Load(shared->open, std::memory_order_acquire) & ~uintptr_t{1};
-  const auto stack_pointer = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  const auto stack_pointer = reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
   if (outer != 0 && outer != scope && stack_pointer - outer >= kNearStack) {
     PERFTRACK_ADD_(sampler.recursive.count, 1);
     return 0;

@@ -245,7 +245,7 @@ using namespace perftrack::record;
 
 // These two take the usual cases with no call, and so save no registers.
 void perftrack_begin_timer(perftrack_timer* scope, void* target) noexcept {
-  const auto stack_pointer = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  const auto stack_pointer = reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
   const std::uintptr_t place = PlaceOf(*scope, stack_pointer);
   Timer& timer = *static_cast<Timer*>(target);
   TimerStack& stack = OwnStack();
