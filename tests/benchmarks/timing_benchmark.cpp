@@ -170,6 +170,6 @@ void AddVmLayout(RunVm plain, RunVm counted, RunVm sampled, RunVm atomic,
   using namespace perftrack::bench;
   AddVm("vm/plain", plain, nullptr, 0);
   AddVm("vm/counted", counted, TotalOf("bench"), 0);
-  AddVm("vm/sampled", sampled, TotalOf("vm.functions"), 1000);
+  AddVm("vm/sampled", sampled, TotalOf("vm.functions"), 2000);  // Part of a period at each end.
   AddVm("vm/atomic", atomic, atomic_steps, 0);
 }
