@@ -1,13 +1,9 @@
 #include "perftrack/format/line_blocks.hpp"
 
 #include <fmt/format.h>
-#include <tbb/parallel_pipeline.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <optional>
 #include <utility>
-#include <vector>
 
 #include "perftrack/text/scan.hpp"
 
@@ -17,8 +13,8 @@ namespace {
 // Small enough to be still in the cache when it is parsed.
 constexpr std::size_t kBlockSize = std::size_t{128} << 10;
 
-// One thread reads, and it cannot feed more than this many.
-constexpr std::size_t kBlocksInFlight = 16;
+// One thread reads at a time, and that cannot feed more than this many.
+constexpr std::size_t kMostThreads = 16;
 
 }  // namespace
 
@@ -70,46 +66,37 @@ std::uint64_t ForEachLine(os::InputFile& file,
   return number;
 }
 
-std::uint64_t ForEachBlockInParallel(
-    os::InputFile& file, const std::function<void(std::string_view, std::uint64_t&)>& read) {
-  struct alignas(64) Block {
-    std::string text;
-    std::uint64_t lines = 0;
-    std::optional<std::string> error;
-  };
-  // Blocks leave the pipeline in order, so the oldest of the ring is always free.
-  std::vector<Block> ring(
-      std::min<std::size_t>(2 * tbb::this_task_arena::max_concurrency(), kBlocksInFlight));
-  LineBlocks blocks(file);
-  std::size_t started = 0;
-  std::uint64_t lines = 0;
-  const auto fill = [&](tbb::flow_control& control) {
-    Block* block = &ring[started++ % ring.size()];
-    if (!blocks.Next(block->text)) control.stop();
-    return block;
-  };
-  const auto parse = [&](Block* block) {
-    block->lines = 0;
+SharedBlocks::SharedBlocks(os::InputFile& file)
+    : most_threads_(std::min(file.Size().value_or(SIZE_MAX) / kBlockSize + 1, kMostThreads)),
+      blocks_(file) {}
+
+void SharedBlocks::Drain(const std::function<void(std::string_view, std::uint64_t&)>& read) {
+  std::unique_lock lock(mutex_);
+  // It stays stopped at the end of the file, and if reading throws.
+  for (std::string block; !std::exchange(stopped_, true) && blocks_.Next(block);) {
+    stopped_ = false;
+    Outcome& place = pending_.emplace_back();
+    lock.unlock();
+    Outcome outcome;
     try {
-      read(block->text, block->lines);
+      read(block, outcome.lines);
     } catch (const Error& error) {
-      block->error = error.what();
+      outcome.error = error.what();
     }
-    return block;
-  };
-  const auto count = [&](Block* block) {
-    lines += block->lines;
-    if (block->error) ThrowOnLine(lines, *block->error);
-  };
-  // While it waits, this thread must not start another file with the same sum.
-  tbb::this_task_arena::isolate([&] {
-    using tbb::filter_mode;
-    tbb::parallel_pipeline(ring.size(),
-                           tbb::make_filter<void, Block*>(filter_mode::serial_in_order, fill) &
-                               tbb::make_filter<Block*, Block*>(filter_mode::parallel, parse) &
-                               tbb::make_filter<Block*, void>(filter_mode::serial_in_order, count));
-  });
-  return lines;
+    outcome.known = true;
+    lock.lock();
+    if (outcome.error) stopped_ = true;
+    place = std::move(outcome);
+    while (!pending_.empty() && pending_.front().known && !pending_.front().error) {
+      lines_ += pending_.front().lines;
+      pending_.pop_front();
+    }
+  }
+}
+
+std::uint64_t SharedBlocks::Finish() const {
+  if (!pending_.empty()) ThrowOnLine(lines_ + pending_.front().lines, *pending_.front().error);
+  return lines_;
 }
 
 }  // namespace perftrack::format

@@ -3,7 +3,10 @@
 #define PERFTRACK_FORMAT_LINE_BLOCKS_HPP_
 
 #include <cstdint>
+#include <deque>
 #include <functional>
+#include <mutex>
+#include <optional>
 #include <perftrack/error.hpp>
 #include <string>
 #include <string_view>
@@ -62,10 +65,34 @@ void SplitLines(std::string_view block, std::uint64_t& number, Read&& read) {
 std::uint64_t ForEachLine(os::InputFile& file,
                           const std::function<void(std::string_view, std::uint64_t)>& read);
 
-// Calls `read(block, number)` for each block, on several threads; it passes both to SplitLines.
-// Returns the number of lines. Of several Errors, the first in the file is thrown, with its line.
-std::uint64_t ForEachBlockInParallel(
-    os::InputFile& file, const std::function<void(std::string_view, std::uint64_t&)>& read);
+// Deals a file's blocks out to several threads, and ends as if one had read them in order.
+class SharedBlocks {
+ public:
+  explicit SharedBlocks(os::InputFile& file);
+
+  // How many threads the file can keep busy.
+  std::size_t most_threads() const { return most_threads_; }
+
+  // Calls `read(block, number)` for blocks until none is left; it passes both to SplitLines.
+  void Drain(const std::function<void(std::string_view, std::uint64_t&)>& read);
+
+  // Once all have drained: the number of lines. Throws the first Error in the file, with its line.
+  std::uint64_t Finish() const;
+
+ private:
+  struct Outcome {
+    bool known = false;
+    std::uint64_t lines = 0;
+    std::optional<std::string> error;
+  };
+
+  const std::size_t most_threads_;
+  std::mutex mutex_;  // For the rest.
+  LineBlocks blocks_;
+  bool stopped_ = false;
+  std::deque<Outcome> pending_;  // From the first block that is being read, or has failed.
+  std::uint64_t lines_ = 0;      // Before that block.
+};
 
 }  // namespace perftrack::format
 

@@ -2,13 +2,12 @@
 #ifndef PERFTRACK_FORMAT_TALLY_HPP_
 #define PERFTRACK_FORMAT_TALLY_HPP_
 
-#include <tbb/enumerable_thread_specific.h>
-
-#include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "perftrack/format/line_blocks.hpp"
+#include "perftrack/format/workers.hpp"
 #include "perftrack/model/text_pool.hpp"
 
 namespace perftrack::format {
@@ -51,26 +50,22 @@ class Tally {
 // the results, in which a key may come more than once. Returns the number of lines.
 template <class Totals, class Read, class Keep>
 std::uint64_t TallyLines(os::InputFile& file, Read read, Keep keep) {
-  using Owned = std::unique_ptr<Tally<Totals>>;
-  tbb::enumerable_thread_specific<Owned> tallies;
+  SharedBlocks blocks(file);
   std::mutex keeping;
-  const auto drain = [&](Owned& tally) {
-    const std::lock_guard lock(keeping);
-    for (auto& [key, totals] : tally->entries()) keep(key, std::move(totals));
-    tally.reset();
-  };
-  const std::uint64_t lines =
-      ForEachBlockInParallel(file, [&](std::string_view block, std::uint64_t& number) {
-        Owned& owned = tallies.local();
-        if (!owned) owned = std::make_unique<Tally<Totals>>();
-        Tally<Totals>& tally = *owned;
-        SplitLines(block, number, [&](const Line& line) { read(line, tally); });
-        if (tally.full()) drain(owned);
-      });
-  for (Owned& tally : tallies) {
-    if (tally) drain(tally);
-  }
-  return lines;
+  RunWorkers(blocks.most_threads(), [&] {
+    std::optional<Tally<Totals>> tally(std::in_place);
+    const auto empty = [&] {
+      const std::lock_guard lock(keeping);
+      for (auto& [key, totals] : tally->entries()) keep(key, std::move(totals));
+      tally.emplace();
+    };
+    blocks.Drain([&](std::string_view block, std::uint64_t& number) {
+      SplitLines(block, number, [&](const Line& line) { read(line, *tally); });
+      if (tally->full()) empty();
+    });
+    empty();
+  });
+  return blocks.Finish();
 }
 
 }  // namespace perftrack::format

@@ -1,17 +1,17 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 #include <array>
 #include <atomic>
 #include <exception>
+#include <list>
 #include <map>
 #include <mutex>
 #include <perftrack/tools/load.hpp>
 
 #include "perftrack/format/json_parser.hpp"
 #include "perftrack/format/readers.hpp"
+#include "perftrack/format/workers.hpp"
 #include "perftrack/os/file.hpp"
 #include "perftrack/store/live_file.hpp"
 #include "perftrack/tools/load_inputs.hpp"
@@ -64,37 +64,43 @@ class Loader {
         listing_(tools::ListInputs(inputs, !options.from.empty())) {}
 
   Snapshot Run() {
-    // Files are started in order, so that an early error is soon known to be the first.
-    std::atomic<std::size_t> next = 0;
-    tbb::parallel_for(std::size_t{0}, listing_.files.size(), [&](std::size_t) { Visit(next++); });
+    format::RunWorkers(listing_.files.size(), [&] { Work(); });
     if (error_) std::rethrow_exception(error_);
     if (absent_ != 0 && absent_ == listing_.files.size()) {
       throw Error(AboutFile(listing_.files.front().path, reader_.absent));
     }
-    Worker& first = workers_.empty() ? workers_.local() : *workers_.begin();
-    for (Worker& worker : workers_) {
-      worker.json.reset();
-      if (&worker != &first) first.sum.Take(worker.sum);
-    }
+    format::Sum& total = sums_.empty() ? sums_.emplace_back() : sums_.front();
+    for (; sums_.size() > 1; sums_.pop_back()) total.Take(sums_.back());
     for (auto& [index, warning] : warnings_) listing_.warnings.push_back(std::move(warning));
     if (options_.warn) {
       for (const std::string& warning : listing_.warnings) options_.warn(warning);
     } else {
-      first.sum.Add(Origin{.notices = listing_.warnings});
+      total.Add(Origin{.notices = listing_.warnings});
     }
-    return first.sum.Finish();
+    return total.Finish();
   }
 
  private:
   struct Worker {
-    std::unique_ptr<format::JsonParser> json = std::make_unique<format::JsonParser>();
+    format::JsonParser json;
     format::Sum sum;
   };
 
-  void Visit(std::size_t index) {
-    if (index > failed_) return;
+  // Files are started in order, so that an early error is soon known to be the first.
+  void Work() {
+    std::size_t index = next_++;
+    if (index >= listing_.files.size()) return;
+    Worker worker;
+    for (; index < std::min<std::size_t>(listing_.files.size(), failed_); index = next_++) {
+      Visit(index, worker);
+    }
+    const std::lock_guard lock(mutex_);
+    sums_.push_back(std::move(worker.sum));
+  }
+
+  void Visit(std::size_t index, Worker& worker) {
     try {
-      Read(index, listing_.files[index].path, listing_.files[index].successor);
+      Read(index, listing_.files[index].path, listing_.files[index].successor, worker);
     } catch (const Error&) {
       const std::lock_guard lock(mutex_);
       if (index < failed_) {
@@ -108,11 +114,11 @@ class Loader {
     options_.progress(++done_, listing_.files.size());
   }
 
-  void Read(std::size_t index, const std::string& path, const std::string& successor) {
+  void Read(std::size_t index, const std::string& path, const std::string& successor,
+            Worker& worker) {
     os::InputFile file(path);
-    if (file.missing() && !successor.empty()) return Read(index, successor, "");
-    Worker& worker = workers_.local();
-    Reading reading{file, options_, *worker.json, worker.sum};
+    if (file.missing() && !successor.empty()) return Read(index, successor, "", worker);
+    Reading reading{file, options_, worker.json, worker.sum};
     try {
       if (!reader_.read(reading)) {
         ++absent_;
@@ -130,13 +136,14 @@ class Loader {
   const LoadOptions& options_;
   const Reader reader_;
   tools::Listing listing_;
-  tbb::enumerable_thread_specific<Worker> workers_;
+  std::atomic<std::size_t> next_ = 0;
   std::atomic<std::size_t> absent_ = 0;
 
   std::mutex mutex_;  // For writing any of the rest.
   std::atomic<std::size_t> failed_ = SIZE_MAX;
   std::exception_ptr error_;
   std::multimap<std::size_t, std::string> warnings_;
+  std::list<format::Sum> sums_;
   std::size_t done_ = 0;
 };
 

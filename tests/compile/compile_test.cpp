@@ -82,6 +82,17 @@ BOOST_AUTO_TEST_CASE(AProgramUnderThreadSanitizerIsCleanWithAnOrdinaryLibrary) {
                     kLinkFlags + "&& ./a.out") == "80000");
 }
 
+#ifdef HAVE_TOOLS
+BOOST_AUTO_TEST_CASE(SoIsOneThatLoadsFilesInParallel) {
+  Output("mkdir good bad; yes 'key 1' | head -n 300000 | tee good/a good/b good/c bad/a >bad/b");
+  Output("echo unweighted | tee -a bad/a bad/b");
+  const std::string output =
+      Output("clang++ -std=c++20 -O1 -fsanitize=thread" + kStrict + kUnits +
+             "loading.cpp -lperftrack-tools" + kLinkFlags + "&& ./a.out good good/a bad");
+  BOOST_TEST(output.starts_with("900000300000 bad/a: line 300001: "), output);
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(MisuseFailsToCompileEvenWhenCompiledOut) {
   const std::pair<const char*, const char*> cases[] = {
       {R"(PERFTRACK_NOTE_EVENT("c", Opaque()))", "cannot use this type in a key"},
