@@ -37,6 +37,7 @@ class PERFTRACK_API Difference {
   std::size_t size() const { return changes_.size(); }
   bool empty() const { return changes_.empty(); }
 
+  // Both have the same cost for each event of a category: the later one's mean, if it has any.
   const Snapshot& before() const { return before_; }
   const Snapshot& after() const { return after_; }
 

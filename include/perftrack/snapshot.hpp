@@ -64,7 +64,8 @@ class PERFTRACK_API Snapshot {
   // What a report must tell its reader: the origin's notices, and whether a count saturated.
   std::vector<std::string> Notices() const;
 
-  // The records, and their call nodes, for which `keep` holds.
+  // The records, and their call nodes, for which `keep` holds. In the call tree, the time of the
+  // timers that go stays with their callers, in a node "(other)".
   Snapshot Select(const std::function<bool(const Record&)>& keep) const;
 
   // The same with one record per key, and every module name empty.

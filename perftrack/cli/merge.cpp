@@ -1,6 +1,20 @@
 #include "perftrack/cli/options.hpp"
+#include "perftrack/os/file.hpp"
 
 namespace perftrack::cli {
+namespace {
+
+void WarnOfFeedback(const Destination& destination, const Words& inputs) {
+  const auto folder = std::filesystem::path(destination.file).parent_path() / ".";
+  for (const std::string& input : inputs) {
+    if (std::error_code ignored; destination.is_file() && equivalent(folder, input, ignored)) {
+      return Say(
+          os::AboutFile(input, "now holds its own sum too, so reading it again would count twice"));
+    }
+  }
+}
+
+}  // namespace
 
 Command MergeCommand() {
   struct Settings {
@@ -22,6 +36,7 @@ Command MergeCommand() {
             const Snapshot sum = ReadInputs(inputs, settings->load);
             for (const std::string& miss : Filter().Misses({&sum, 1})) Say(miss);
             settings->destination.Write([&](std::ostream& out) { Save(sum, out); });
+            WarnOfFeedback(settings->destination, inputs);
             return 0;
           }};
 }

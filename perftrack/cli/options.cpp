@@ -1,6 +1,7 @@
 #include "perftrack/cli/options.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <sstream>
@@ -62,13 +63,18 @@ Options Selection::Declare() {
   return {{"category", "NAME", "Keep only this category; repeat it for several",
            [this](const std::string& name) {
              categories_.push_back(name);
-             filter_ = Filter(categories_, pattern_);
+             Update();
            }},
-          {"match", "REGEX", "Keep only keys that match this POSIX extended expression",
+          {"match", "REGEX",
+           "Keep only keys that match this POSIX extended expression, or another --match",
            [this](const std::string& pattern) {
-             pattern_ = pattern;
-             filter_ = Filter(categories_, pattern_);
+             patterns_.push_back(pattern);
+             Update();
            }}};
+}
+
+void Selection::Update() {
+  filter_ = Filter(categories_, fmt::to_string(fmt::join(patterns_, "|")));
 }
 
 Options Presentation::Declare(Words formats) {

@@ -27,8 +27,10 @@ class Selection {
   const Filter& filter() const { return filter_; }
 
  private:
+  void Update();
+
   Words categories_;
-  std::string pattern_;
+  Words patterns_;
   Filter filter_;
 };
 
@@ -58,7 +60,7 @@ class Presentation {
 
   Selection selection_;
   CostModel costs_;
-  ReportOptions options_;
+  ReportOptions options_{.warn = Say};
   bool vm_table_chosen_ = false;
   std::vector<std::pair<std::string, std::string>> needs_;  // An option in use, and its format.
 };

@@ -35,6 +35,24 @@ void Set(const Option& option, const std::string& value) {
   }
 }
 
+// CLI11 would take the word after "--name=" for its value, and so an input for the output.
+Words SplitEmptyValues(const Command& command, Words words) {
+  for (auto word = words.begin(); word < words.end() && *word != "--"; ++word) {
+    if (command.operands.type == Operands::kProgram && !word->starts_with('-')) break;
+    const bool empty = word->ends_with('=');
+    const std::string name = word->substr(0, word->size() - (empty ? 1 : 0));
+    const auto takes_value = [&](const Option& option) {
+      return !option.value.empty() &&
+             (name == "--" + option.name || *word == std::string{'-', option.letter});
+    };
+    if (std::none_of(command.options.begin(), command.options.end(), takes_value)) continue;
+    *word++ = name;
+    if (empty) word = words.emplace(word);
+    if (word == words.end()) break;
+  }
+  return words;
+}
+
 // From the words that the parser left. As positional options, "[a,b]" would be split in two.
 Words TakeOperands(const Operands& wanted, const Words& left) {
   Words operands;
@@ -65,7 +83,8 @@ std::optional<Words> Parse(const Command& command, const Words& arguments) {
   declared.reserve(command.options.size());
   for (const Option& option : command.options) declared.push_back(Declare(parser, option));
   try {
-    parser.parse(Words(arguments.rbegin(), arguments.rend()));
+    const Words words = SplitEmptyValues(command, arguments);
+    parser.parse(Words(words.rbegin(), words.rend()));
   } catch (const CLI::CallForHelp&) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {

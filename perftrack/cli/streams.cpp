@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "perftrack/os/file.hpp"
@@ -15,11 +14,6 @@ namespace perftrack::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-// While it lives, a write to a closed pipe or past the file size limit fails and does not kill.
-os::SignalHandlers FailingWrites() {
-  return {std::array{SIGPIPE, SIGXFSZ}, [](int, siginfo_t*, void*) {}};
-}
 
 class ProgressBar : os::Guard {
  public:
@@ -66,7 +60,7 @@ class WatchedBuffer final : public std::streambuf {
 }  // namespace
 
 void Say(std::string_view message) {
-  const auto failing_writes = FailingWrites();
+  const auto failing_writes = os::FailingWrites();
   std::cerr << fmt::format("perftrack: {}\n", message);
 }
 
@@ -116,7 +110,7 @@ ReportOptions Destination::Suit(ReportOptions options) const {
 }
 
 bool Destination::Write(const std::function<void(std::ostream&)>& write) const {
-  const auto failing_writes = FailingWrites();
+  const auto failing_writes = os::FailingWrites();
   bool wrote = true;
   const auto fill = [&](std::ostream& target) {
     WatchedBuffer buffer(*target.rdbuf());

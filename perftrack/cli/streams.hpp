@@ -22,10 +22,10 @@ Snapshot ReadInputs(const Words& inputs, LoadOptions options);
 
 // A file that is replaced whole, or a standard stream.
 struct Destination {
-  std::string file{};  // Empty or "-" for the stream.
+  std::string file{};  // Empty, "-" or "/dev/stdout" for the stream.
   int stream = STDOUT_FILENO;
 
-  bool is_file() const { return !file.empty() && file != "-"; }
+  bool is_file() const { return !file.empty() && file != "-" && file != "/dev/stdout"; }
 
   // Throws the Error that Write is bound to, so that no long work is done in vain.
   void Check() const;

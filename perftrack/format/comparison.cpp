@@ -5,25 +5,20 @@
 #include <map>
 
 #include "perftrack/format/section.hpp"
+#include "perftrack/model/snapshot_data.hpp"
 
 namespace perftrack::format {
 namespace {
 
 double Variance(const Snapshot& snapshot, const Change& change) {
-  const Record* record =
-      FindRecord(snapshot, {change.category, change.key, 0, change.kind, change.module});
+  const Record* record = model::FindRecord(
+      snapshot.records(), {change.category, change.key, 0, change.kind, change.module});
   return record == nullptr ? 0 : static_cast<double>(record->measures->variance);
 }
 
-auto Size(const Delta& delta) {
-  return std::pair(std::abs(delta.nanoseconds()), std::max(delta.count(), -delta.count()));
-}
+auto Size(const Delta& delta) { return model::SizeOfChange(delta.nanoseconds(), delta.count()); }
 
 }  // namespace
-
-double Delta::nanoseconds() const {
-  return kind == Kind::kEvent && before == after ? 0 : ns_after - ns_before;
-}
 
 std::string_view Delta::status() const {
   if (before == after) return nanoseconds() == 0 ? "same" : "changed";
@@ -35,12 +30,12 @@ Comparison::Comparison(Difference difference, std::size_t top)
   std::map<std::pair<std::string_view, Kind>, Delta> sums;
   const auto add = [&](const Snapshot& side, Int128 Delta::*count, double Delta::*nanoseconds) {
     for (const Section& section : Sections(side)) {
-      const Totals totals = AddUp(section);
+      const Totals totals = AddUp(section.records);
       Delta& sum = sums[{section.category, section.kind}];
       sum.category = section.category;
       sum.kind = section.kind;
       sum.*count = totals.count;
-      sum.*nanoseconds = totals.nanoseconds;
+      sum.*nanoseconds = totals.nanoseconds();
       sum.variance += totals.variance;
     }
   };

@@ -20,9 +20,7 @@ struct Delta {
 
   Int128 count() const { return after - before; }
   bool has_time() const { return ns_before != 0 || ns_after != 0; }
-
-  // The change in time. Measured prices vary from run to run, so it is 0 for equal event counts.
-  double nanoseconds() const;
+  double nanoseconds() const { return ns_after - ns_before; }
 
   // "new", "vanished", "changed" or "same".
   std::string_view status() const;

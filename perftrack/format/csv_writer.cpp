@@ -46,7 +46,7 @@ void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
   if (kind == Kind::kValue) {
     out.Write(",,,,,");
   } else if (kind == Kind::kTimer) {
-    out.Print(",{},{},{},,", measures.recursive, SelfNanoseconds(measures), values.count());
+    out.Print(",{},{},{},,", measures.recursive, measures.self_ns, values.count());
   } else {
     out.Print(",{},,{},{},{}", measures.recursive, values.count(), measures.estimate_ns,
               Margin(measures));
@@ -103,6 +103,7 @@ void WriteChanges(const Comparison& comparison, std::ostream& stream, const Repo
 
 }  // namespace
 
-extern const OutputFormat kCsv{.report = WriteRecords, .diff = WriteChanges};
+extern const OutputFormat kCsv{
+    .report = WriteRecords, .diff = WriteChanges, .shows_notices = false};
 
 }  // namespace perftrack::format

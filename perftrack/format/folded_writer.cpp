@@ -83,6 +83,6 @@ void WriteStacks(const Snapshot& snapshot, std::ostream& stream, const ReportOpt
 
 }  // namespace
 
-extern const OutputFormat kFolded{.report = WriteStacks};
+extern const OutputFormat kFolded{.report = WriteStacks, .shows_notices = false};
 
 }  // namespace perftrack::format

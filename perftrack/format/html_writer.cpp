@@ -57,7 +57,7 @@ void WriteMeasures(Output& out, const Record& record) {
   const Measures& measures = *record.measures;
   const Distribution& values = measures.values;
   out.Print(R"(,{},{{"self":{},"margin":{},"mean":{},"marks":[)", record.Seconds() * 1e9,
-            SelfNanoseconds(measures), Margin(measures), values.mean());
+            measures.self_ns, Margin(measures), values.mean());
   if (!values.empty()) {
     out.Print("\"{}\"", values.min());
     for (const double percent : {50.0, 90.0, 99.0, 99.9, 100.0}) {
@@ -75,7 +75,7 @@ void WriteSection(Output& out, const Summary& summary) {
   out.Write(R"({"category":)");
   WriteName(out, summary.category);
   out.Print(R"(,"kind":"{}","count":"{}","time":{},"margin":{})", KindName(summary.kind),
-            summary.totals.count, summary.totals.nanoseconds, Margin(summary.totals.variance));
+            summary.totals.count, summary.totals.nanoseconds(), Margin(summary.totals.variance));
   WriteJsonList(out, "rows", summary.records, [&](const Record& record) {
     BeginRow(out, record.key, record.module);
     WriteExact(out, record.count);

@@ -36,7 +36,7 @@ void WriteChanges(const Comparison& comparison, std::ostream& stream,
                   const ReportOptions& options) {
   Output out(stream);
   out.Print(R"({{"format":"perftrack-diff","version":1,"left_out":{})", comparison.left_out());
-  WriteJsonList(out, "notices", RemarksOn(comparison).notices,
+  WriteJsonList(out, "notices", RawNotices(comparison),
                 [&](const std::string& notice) { WriteJsonText(out, notice); });
   WriteJsonList(out, "categories", comparison.totals(), [&](const Delta& total) {
     out.Write("\n {");

@@ -7,11 +7,13 @@
 #include "perftrack/os/file.hpp"
 #include "perftrack/text/decimal.hpp"
 #include "perftrack/text/json.hpp"
+#include "perftrack/text/json_list.hpp"
 
 namespace perftrack {
 namespace {
 
 using text::Output;
+using text::WriteJsonArray;
 using text::WriteJsonText;
 
 void WriteText(Output& out, std::string_view prefix, std::string_view bytes) {
@@ -25,30 +27,16 @@ void WriteNanoseconds(Output& out, std::string_view prefix, Int128 fs) {
   text::WriteDecimal(out, fs, 6);
 }
 
-template <class Items, class WriteItem>
-void WriteArray(Output& out, std::string_view prefix, const Items& items, std::string_view spacing,
-                WriteItem write) {
-  out.Write(prefix);
-  out.Write('[');
-  bool first = true;
-  for (const auto& item : items) {
-    if (!std::exchange(first, false)) out.Write(',');
-    out.Write(spacing);
-    write(item);
-  }
-  out.Write(']');
-}
-
 void WriteOrigin(Output& out, const Origin& origin) {
   const auto write_text = [&](const std::string& bytes) { WriteJsonText(out, bytes); };
-  WriteArray(out, ",\n\"processes\":", origin.processes, "\n ", [&](const Process& process) {
+  WriteJsonArray(out, ",\n\"processes\":", origin.processes, "\n ", [&](const Process& process) {
     WriteText(out, R"({"host":)", process.host);
-    WriteArray(out, R"(,"command":)", process.command, "", write_text);
+    WriteJsonArray(out, R"(,"command":)", process.command, "", write_text);
     out.Print(R"(,"runs":{},"wall_ns":{}}})", process.runs, process.wall_ns);
   });
   out.Print(",\n\"clock\":{{\"slowest_hz\":{},\"fastest_hz\":{}}}", origin.slowest_clock,
             origin.fastest_clock);
-  WriteArray(out, ",\n\"prices\":", origin.prices, "\n ", [&](const Price& price) {
+  WriteJsonArray(out, ",\n\"prices\":", origin.prices, "\n ", [&](const Price& price) {
     WriteText(out, R"({"category":)", price.category);
     WriteText(out, R"(,"source":)", CostSourceName(price.source));
     WriteText(out, R"(,"host":)", price.host);
@@ -56,14 +44,14 @@ void WriteOrigin(Output& out, const Origin& origin) {
     WriteNanoseconds(out, R"(,"highest_ns":)", price.highest_fs);
     out.Write('}');
   });
-  WriteArray(out, ",\n\"notices\":", origin.notices, "\n ", write_text);
+  WriteJsonArray(out, ",\n\"notices\":", origin.notices, "\n ", write_text);
 }
 
 void WriteMeasures(Output& out, const Measures& measures) {
   const Distribution& values = measures.values;
   if (!values.empty()) {
     out.Print(R"(,"sum":{},"min":{},"max":{})", values.sum(), values.min(), values.max());
-    WriteArray(out, R"(,"buckets":)", values.buckets(), "", [&](const Distribution::Bucket& b) {
+    WriteJsonArray(out, R"(,"buckets":)", values.buckets(), "", [&](const Distribution::Bucket& b) {
       out.Print("[{},{},{}]", b.low, b.high, b.count);
     });
   }
@@ -116,15 +104,15 @@ void Save(const Snapshot& snapshot, std::ostream& stream) {
   Output out(stream);
   out.Write(R"({"format":"perftrack","version":1)");
   WriteOrigin(out, snapshot.origin());
-  WriteArray(out, ",\n\"groups\":", Groups(snapshot), "\n ", [&](const auto& group) {
+  WriteJsonArray(out, ",\n\"groups\":", Groups(snapshot), "\n ", [&](const auto& group) {
     WriteText(out, R"({"category":)", group[0]->category);
     WriteText(out, R"(,"kind":)", KindName(group[0]->kind));
     WriteText(out, R"(,"module":)", group[0]->module);
-    WriteArray(out, R"(,"records":)", group, "\n  ",
-               [&](const Record* record) { WriteRecord(out, *record); });
+    WriteJsonArray(out, R"(,"records":)", group, "\n  ",
+                   [&](const Record* record) { WriteRecord(out, *record); });
     out.Write('}');
   });
-  WriteArray(out, ",\n\"call_tree\":", snapshot.call_tree(), "\n ", [&](const CallNode& node) {
+  WriteJsonArray(out, ",\n\"call_tree\":", snapshot.call_tree(), "\n ", [&](const CallNode& node) {
     out.Write(R"({"parent":)");
     node.parent == CallNode::kNoParent ? out.Write("null") : out.WriteCount(node.parent);
     WriteText(out, R"(,"category":)", node.category);

@@ -20,6 +20,7 @@ struct OutputFormat {
   std::optional<Rest> trim = Rest::kAddUp;
   ModuleUse modules = ModuleUse::kAsAsked;
   std::size_t default_top = 0;
+  bool shows_notices = true;
 };
 
 }  // namespace perftrack::format

@@ -62,7 +62,8 @@ class ProfileWriter {
     for (const Section& section : sections) {
       if (section.kind != Kind::kSampled) continue;
       AddComment(fmt::format("The estimated_time of {} is good to ±{} ns, at 95% confidence.",
-                             text::ShowName(section.category), Margin(AddUp(section).variance)));
+                             text::ShowName(section.category),
+                             Margin(AddUp(section.records).variance)));
     }
     if (clamped_) AddComment("A figure was too large for pprof, and stands at 2^63-1.");
     Flush();
@@ -83,7 +84,7 @@ class ProfileWriter {
     for (const Section& section : sections) {
       const auto kind = static_cast<std::size_t>(section.kind);
       counted[kind] = true;
-      timed[kind] = timed[kind] || AddUp(section).nanoseconds != 0;
+      timed[kind] = timed[kind] || AddUp(section.records).nanoseconds() != 0;
     }
 
     std::vector<std::uint64_t> names;

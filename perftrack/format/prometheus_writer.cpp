@@ -78,10 +78,9 @@ class Exposition {
     bool begun = false;
     for (const Section& section : sections_) {
       if (section.kind != Kind::kEvent) continue;
-      Int128 cost_fs = 0;
-      for (const Record& record : section.records) model::AddTo(cost_fs, record.cost_fs);
+      const Int128 cost_fs = AddUp(section.records).cost_fs;
       if (cost_fs == 0) continue;
-      if (!std::exchange(begun, true)) BeginFamily(name, "counter", help);
+      if (!std::exchange(begun, true)) BeginFamily(name, "gauge", help);
       BeginLabels(section.category);
       out_.Print("{}{}", name, labels_);
       EndLine(cost_fs, kFemtoseconds);
@@ -139,8 +138,9 @@ void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOp
   const auto count = [](const Record& record) { return record.count; };
   Exposition metrics(snapshot, out, options.modules);
 
+  // Estimates are gauges: a new price or sample can lower one, and rate() would see a reset.
   metrics.Numbers(Kind::kEvent, "perftrack_events_total", "Events recorded.", kAsIs, count);
-  metrics.Costs("perftrack_events_estimated_seconds_total", "Estimated cost of the events.");
+  metrics.Costs("perftrack_events_estimated_seconds", "Estimated cost of the events.");
 
   metrics.Histograms(Kind::kValue, "perftrack_values", "Values recorded.", kAsIs);
 
@@ -148,13 +148,13 @@ void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOp
                   "Calls of timed scopes, recursive ones included.", kAsIs, count);
   metrics.Numbers(Kind::kTimer, "perftrack_timer_self_seconds_total",
                   "Time in timed scopes, outside other timers.", kNanoseconds,
-                  [](const Record& record) { return SelfNanoseconds(*record.measures); });
+                  [](const Record& record) { return record.measures->self_ns; });
   metrics.Histograms(Kind::kTimer, "perftrack_timer_seconds",
                      "Durations of the outermost calls of timed scopes.", kNanoseconds);
 
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_calls_total", "Calls of sampled scopes.",
                   kAsIs, count);
-  metrics.Numbers(Kind::kSampled, "perftrack_sampled_estimated_seconds_total",
+  metrics.Numbers(Kind::kSampled, "perftrack_sampled_estimated_seconds",
                   "Estimated time of all calls of sampled scopes.", kNanoseconds,
                   [](const Record& record) { return record.measures->estimate_ns; });
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_margin_seconds",

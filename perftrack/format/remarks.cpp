@@ -16,21 +16,28 @@ Lines BothSides(const Lines& before, const Lines& after) {
   return lines;
 }
 
+Lines Escaped(Lines lines) {
+  for (std::string& line : lines) line = text::Escape(line);
+  return lines;
+}
+
+Lines CostsOf(const Snapshot& snapshot) {
+  return snapshot.origin().prices.empty() ? Lines() : Lines{text::CostsLine(snapshot)};
+}
+
 }  // namespace
 
 Remarks RemarksOn(const Snapshot& snapshot) {
-  Remarks remarks;
-  for (const std::string& notice : snapshot.Notices()) {
-    remarks.notices.push_back(text::Escape(notice));
-  }
-  if (!snapshot.origin().prices.empty()) remarks.costs.push_back(text::CostsLine(snapshot));
-  return remarks;
+  return {Escaped(snapshot.Notices()), CostsOf(snapshot)};
 }
 
 Remarks RemarksOn(const Comparison& comparison) {
-  const Remarks before = RemarksOn(comparison.before());
-  const Remarks after = RemarksOn(comparison.after());
-  return {BothSides(before.notices, after.notices), BothSides(before.costs, after.costs)};
+  return {Escaped(RawNotices(comparison)),
+          BothSides(CostsOf(comparison.before()), CostsOf(comparison.after()))};
+}
+
+Lines RawNotices(const Comparison& comparison) {
+  return BothSides(comparison.before().Notices(), comparison.after().Notices());
 }
 
 }  // namespace perftrack::format

@@ -16,6 +16,9 @@ Remarks RemarksOn(const Snapshot& snapshot);
 // Those that hold for one side only say which.
 Remarks RemarksOn(const Comparison& comparison);
 
+// The same notices, for a format with escapes of its own.
+std::vector<std::string> RawNotices(const Comparison& comparison);
+
 }  // namespace perftrack::format
 
 #endif  // PERFTRACK_FORMAT_REMARKS_HPP_

@@ -19,7 +19,7 @@ double Real(Integer number) {
 }
 
 void AddOverview(std::span<const Summary> summaries, Page& page) {
-  const double longest = summaries.front().totals.nanoseconds;
+  const double longest = summaries.front().totals.nanoseconds();
   page.Heading({}, "Categories");
   page.Add({.columns = {{"time"}, {"", 3, Column::kBar}, {"count"}, {"kind", 1, Column::kWord}},
             .name_titles = {"category"},
@@ -27,8 +27,8 @@ void AddOverview(std::span<const Summary> summaries, Page& page) {
             .fill = [&](std::size_t i, Row& row) {
               const Summary& summary = summaries[i];
               const Totals& totals = summary.totals;
-              row.cells[0].Set(TimeText(summary.kind, totals.nanoseconds, totals.variance));
-              row.cells[1].SetBar(totals.nanoseconds, longest);
+              row.cells[0].Set(TimeText(summary.kind, totals.nanoseconds(), totals.variance));
+              row.cells[1].SetBar(totals.nanoseconds(), longest);
               row.cells[2].SetCount(totals.count);
               row.cells[3].Set(KindName(summary.kind));
               row.names[0] = summary.category;
@@ -39,8 +39,8 @@ void AddOverview(std::span<const Summary> summaries, Page& page) {
 std::vector<Column> MeasureColumns(const Summary& summary) {
   switch (summary.kind) {
     case Kind::kEvent:
-      return summary.totals.nanoseconds == 0 ? std::vector<Column>()
-                                             : std::vector<Column>{{"time", 1}};
+      return summary.totals.nanoseconds() == 0 ? std::vector<Column>()
+                                               : std::vector<Column>{{"time", 1}};
     case Kind::kValue:
       return {{"min", 2}, {"mean", 1}, {"p50", 5}, {"p99", 3}, {"max", 1}};
     case Kind::kTimer:
@@ -67,8 +67,7 @@ void FillMeasures(const Record& record, std::span<Cell> cells) {
   } else {
     (cell++)->Set(TimeText(record.kind, nanoseconds, Real(record.measures->variance)));
   }
-  if (record.kind == Kind::kTimer)
-    (cell++)->Set(text::Duration(Real(SelfNanoseconds(*record.measures))));
+  if (record.kind == Kind::kTimer) (cell++)->Set(text::Duration(Real(record.measures->self_ns)));
   for (const double percent : {50, 99}) add(Real(values.Percentile(percent).value_or(0)));
   if (record.kind == Kind::kValue) add(Real(values.max()));
 }
@@ -87,7 +86,7 @@ void AddKeys(const Summary& summary, const ReportOptions& options, Page& page) {
   constexpr std::array kNouns{"event", "value", "call", "sampled call"};
   const std::string_view noun = kNouns.at(static_cast<std::size_t>(summary.kind));
   std::string heading = Counted(totals.count, noun);
-  if (const auto time = TimeText(summary.kind, totals.nanoseconds, totals.variance);
+  if (const auto time = TimeText(summary.kind, totals.nanoseconds(), totals.variance);
       !time.empty()) {
     heading += ", " + time;
   }

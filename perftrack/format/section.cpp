@@ -1,12 +1,9 @@
 #include "perftrack/format/section.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <tuple>
+#include <utility>
 
-#include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/radix_sort.hpp"
-#include "perftrack/model/snapshot_data.hpp"
 
 namespace perftrack::format {
 namespace {
@@ -42,30 +39,13 @@ std::vector<Section> Sections(const Snapshot& snapshot) {
   return sections;
 }
 
-Totals AddUp(const Section& section) {
-  Totals totals;
-  Int128 time = 0;
-  for (const Record& record : section.records) {
-    totals.count += record.count;
-    if (section.kind == Kind::kEvent) {
-      model::AddTo(time, record.cost_fs);
-    } else if (section.kind == Kind::kTimer) {
-      model::AddTo(time, SelfNanoseconds(*record.measures));
-    } else if (section.kind == Kind::kSampled) {
-      model::AddTo(time, record.measures->estimate_ns);
-      totals.variance += static_cast<double>(record.measures->variance);
-    }
-  }
-  totals.nanoseconds = static_cast<double>(time) / (section.kind == Kind::kEvent ? 1e6 : 1);
-  return totals;
-}
-
 std::vector<Summary> SummariesByTime(const Snapshot& snapshot) {
   std::vector<Summary> summaries;
-  for (const Section& section : Sections(snapshot)) summaries.push_back({section, AddUp(section)});
+  for (const Section& section : Sections(snapshot))
+    summaries.push_back({section, AddUp(section.records)});
   std::stable_sort(summaries.begin(), summaries.end(), [](const Summary& a, const Summary& b) {
-    return std::tie(a.totals.nanoseconds, a.totals.count) >
-           std::tie(b.totals.nanoseconds, b.totals.count);
+    return std::pair(a.totals.nanoseconds(), a.totals.count) >
+           std::pair(b.totals.nanoseconds(), b.totals.count);
   });
   return summaries;
 }
@@ -87,18 +67,6 @@ std::vector<const Record*> TopRecords(const Section& section, std::size_t top) {
   records.reserve(rows.size());
   for (const Ranked& row : rows) records.push_back(row.record);
   return records;
-}
-
-const Record* FindRecord(const Snapshot& snapshot, const Record& like) {
-  const Record* found = std::partition_point(
-      snapshot.begin(), snapshot.end(),
-      [&](const Record& record) { return model::Identity(record) < model::Identity(like); });
-  const bool same = found != snapshot.end() && model::Identity(*found) == model::Identity(like);
-  return same ? found : nullptr;
-}
-
-Int128 Margin(double variance) {
-  return static_cast<Int128>(std::round(1.96 * std::sqrt(std::max(variance, 0.0))));
 }
 
 }  // namespace perftrack::format

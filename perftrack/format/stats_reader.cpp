@@ -81,7 +81,8 @@ class StatsReader {
     const bool after_blank = std::exchange(blank_, line.empty());
     if (line.empty()) return;
     if (part_ == Part::kFooter && !ReadFooter(line, after_blank)) Keep();
-    if (line.ends_with(kDetailsHeading)) {
+    const bool names_category = part_ == Part::kDetails && line.starts_with(kCategoryLabel);
+    if (line.ends_with(kDetailsHeading) && !names_category) {
       RequireComplete();
       dump_ = {};
       dump_.first_line = number;

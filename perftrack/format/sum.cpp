@@ -27,7 +27,7 @@ void Sum::AddMeasured(std::string_view category, std::string_view key, Kind kind
                       Distribution values) {
   const auto measures = std::make_shared<Measures>(Measures{.values = std::move(values)});
   if (kind == Kind::kTimer) {
-    measures->cycles = measures->values.sum();
+    measures->cycles = measures->self_ns = measures->values.sum();
     if (!std::exchange(has_nanosecond_clock_, true)) {
       Add(Origin{.slowest_clock = 1e9, .fastest_clock = 1e9});
     }

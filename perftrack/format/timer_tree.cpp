@@ -5,6 +5,7 @@
 
 #include "perftrack/format/section.hpp"
 #include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/text/name.hpp"
 
 namespace perftrack::format {
@@ -17,8 +18,8 @@ std::vector<TimerNode> NodesOfAllTimers(const Snapshot& snapshot) {
   std::vector<bool> has_node(snapshot.size());
   for (const CallNode& node : snapshot.call_tree()) {
     nodes.push_back({node});
-    const Record* timer =
-        FindRecord(snapshot, {node.category, node.key, 0, Kind::kTimer, node.module});
+    const Record* timer = model::FindRecord(
+        snapshot.records(), {node.category, node.key, 0, Kind::kTimer, node.module});
     if (timer != nullptr) has_node[timer - snapshot.begin()] = true;
   }
   for (const Section& section : Sections(snapshot)) {
@@ -26,7 +27,7 @@ std::vector<TimerNode> NodesOfAllTimers(const Snapshot& snapshot) {
     for (const Record& timer : section.records) {
       if (has_node[&timer - snapshot.begin()]) continue;
       nodes.push_back({{kNoParent, timer.category, timer.key, timer.module, timer.count,
-                        SelfNanoseconds(*timer.measures)}});
+                        timer.measures->self_ns}});
     }
   }
   return nodes;

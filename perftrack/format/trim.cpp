@@ -6,17 +6,19 @@
 #include <tuple>
 
 #include "perftrack/format/section.hpp"
+#include "perftrack/model/key_text.hpp"
 
 namespace perftrack::format {
 
 Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
   if (top == 0) return snapshot;
-  constexpr std::string_view kOther = "(other)";
+  using model::kOtherKey;
   const auto is_dropped = [&](Kind kind) {
     return rest == Rest::kDropTimers && kind == Kind::kTimer;
   };
 
-  const Snapshot summed = snapshot.SumModules();
+  const Snapshot summed =
+      snapshot.SumModules().Select([](const Record& record) { return record.key != kOtherKey; });
   std::set<std::tuple<Kind, std::string_view, std::string_view>> kept;
   std::size_t added_up = 0;
   std::size_t dropped = 0;
@@ -29,22 +31,22 @@ Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
 
   SnapshotBuilder builder;
   for (Record record : snapshot) {
-    if (!kept.contains({record.kind, record.key, record.category})) {
+    if (record.key != kOtherKey && !kept.contains({record.kind, record.key, record.category})) {
       if (is_dropped(record.kind)) continue;
-      record.key = kOther;
+      record.key = kOtherKey;
     }
     builder.Add(record);
   }
   std::vector<CallNode> tree(snapshot.call_tree().begin(), snapshot.call_tree().end());
   for (CallNode& node : tree) {
-    if (!kept.contains({Kind::kTimer, node.key, node.category})) node.key = kOther;
+    if (!kept.contains({Kind::kTimer, node.key, node.category})) node.key = kOtherKey;
   }
   builder.Add(tree);
 
   Origin origin = snapshot.origin();
   std::string& notice =
       origin.notices.emplace_back(fmt::format("Only the top {} of each category are named.", top));
-  if (added_up != 0) notice += fmt::format(" Keys added up under {}: {}.", kOther, added_up);
+  if (added_up != 0) notice += fmt::format(" Keys added up under {}: {}.", kOtherKey, added_up);
   if (dropped != 0) notice += fmt::format(" Timers left out: {}.", dropped);
   builder.Add(origin);
   return builder.Build();

@@ -15,6 +15,8 @@ class CallTreeBuilder {
   // a new node is kept there; without one, it must outlive the tree.
   std::size_t Add(const CallNode& node, TextPool* pool = nullptr);
 
+  const CallNode& At(std::size_t place) const { return nodes_[place]; }
+
   // In the order of Snapshot::call_tree, without branches that hold nothing.
   std::vector<CallNode> Build() const;
 

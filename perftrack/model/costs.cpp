@@ -21,9 +21,9 @@ CostModel& CostModel::Set(CategoryName category, std::chrono::duration<double> p
                           CostSource source, std::string_view host) {
   const std::string_view name = model::View(category);
   const double seconds = per_event.count();
-  if (!(seconds >= 0 && seconds <= 3600)) {
-    throw Error(fmt::format("the cost of {} is {} seconds, but must be from 0 to 3600",
-                            text::Escape(name), seconds));
+  if (!(seconds >= 0 && seconds <= model::kDearestSeconds)) {
+    throw Error(fmt::format("the cost of {} is {} seconds, but must be from 0 to {}",
+                            text::Escape(name), seconds, model::kDearestSeconds));
   }
   const auto fs = static_cast<std::uint64_t>(std::llround(seconds * 1e15));
   auto place = std::partition_point(prices_.begin(), prices_.end(),

@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <cmath>
 #include <perftrack/diff.hpp>
 
 #include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/model/totals.hpp"
 
 namespace perftrack {
 namespace {
@@ -23,15 +23,32 @@ std::int64_t ChangeIn(const Snapshot& before, const Snapshot& after, CountOf cou
   return 0;
 }
 
-auto Size(const Change& change) {
-  return std::pair(std::abs(change.seconds()), std::max(change.count(), -change.count()));
+// One price for each category, the later side's if it has one. Measured prices vary from run to
+// run, often by more than the counts do, and that is no change in the program.
+CostModel CommonCosts(const Snapshot& before, const Snapshot& after) {
+  CostModel costs;
+  for (const Snapshot* side : {&before, &after}) {
+    const std::vector<Price>& prices = side->origin().prices;
+    for (const std::string_view category : side->categories()) {
+      const model::Totals events = model::AddUp(side->records(category, Kind::kEvent));
+      if (events.cost_fs <= 0) continue;
+      const auto known = std::partition_point(
+          prices.begin(), prices.end(), [&](const Price& p) { return p.category < category; });
+      const Price basis = known != prices.end() && known->category == category ? *known : Price{};
+      const double seconds = events.nanoseconds() / 1e9 / static_cast<double>(events.count);
+      costs.Set(category, std::chrono::duration<double>(std::min(seconds, model::kDearestSeconds)),
+                basis.source, basis.host);
+    }
+  }
+  return costs;
 }
 
 }  // namespace
 
-Difference::Difference(const Snapshot& before, const Snapshot& after, Modules modules)
-    : before_(modules == Modules::kSum ? before.SumModules() : before),
-      after_(modules == Modules::kSum ? after.SumModules() : after) {
+Difference::Difference(const Snapshot& before, const Snapshot& after, Modules modules) {
+  const CostModel costs = CommonCosts(before, after);
+  before_ = WithCosts(modules == Modules::kSum ? before.SumModules() : before, costs);
+  after_ = WithCosts(modules == Modules::kSum ? after.SumModules() : after, costs);
   const Record absent;
   const Record* old = before_.begin();
   const Record* now = after_.begin();
@@ -45,13 +62,14 @@ Difference::Difference(const Snapshot& before, const Snapshot& after, Modules mo
     const Record& a = std::is_lteq(order) ? *old++ : absent;
     const Record& b = std::is_gteq(order) ? *now++ : absent;
     const Record& named = std::is_lteq(order) ? a : b;
-    // Measured prices differ a little from run to run, which is no change in the program.
-    if (a.count == b.count && (named.kind == Kind::kEvent || a.Seconds() == b.Seconds())) continue;
+    if (a.count == b.count && a.Seconds() == b.Seconds()) continue;
     changes_.push_back({named.category, named.key, named.kind, named.module, a.count, b.count,
                         a.Seconds(), b.Seconds()});
   }
-  std::stable_sort(changes_.begin(), changes_.end(),
-                   [](const Change& a, const Change& b) { return Size(a) > Size(b); });
+  std::stable_sort(changes_.begin(), changes_.end(), [](const Change& a, const Change& b) {
+    return model::SizeOfChange(a.seconds(), a.count()) >
+           model::SizeOfChange(b.seconds(), b.count());
+  });
 }
 
 std::int64_t Difference::Count(CategoryName category, std::string_view key) const {

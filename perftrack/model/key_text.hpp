@@ -11,6 +11,9 @@ namespace perftrack::model {
 
 constexpr std::size_t kLongestKey = 4096;
 
+// Stands for all the keys of a category that are past a limit, or left out.
+constexpr std::string_view kOtherKey = "(other)";
+
 // Spells out the pieces of a key. Text over kLongestKey is cut, and ends in a hash of the whole.
 class KeyText {
  public:

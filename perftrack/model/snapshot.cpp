@@ -34,14 +34,23 @@ std::uint64_t SumCounts(Records records) {
   return sum;
 }
 
-// The tree of the nodes that `edit` returns true for. The children of the others move up.
+// The tree of the nodes that `edit` returns true for. The children of the others move up, and their
+// own time goes to an "(other)" node, so that those above keep their totals.
 template <class Edit>
 std::vector<CallNode> Reshape(std::span<const CallNode> tree, Edit edit) {
   model::CallTreeBuilder builder;
   std::vector<std::size_t> places;
   for (CallNode node : tree) {
     if (node.parent != CallNode::kNoParent) node.parent = places[node.parent];
-    places.push_back(edit(node) ? builder.Add(node) : node.parent);
+    if (edit(node)) {
+      places.push_back(builder.Add(node));
+      continue;
+    }
+    places.push_back(node.parent);
+    if (node.parent == CallNode::kNoParent) continue;
+    const CallNode above = builder.At(node.parent);
+    builder.Add(
+        {node.parent, above.category, model::kOtherKey, above.module, node.calls, node.self_ns});
   }
   return builder.Build();
 }
@@ -151,11 +160,8 @@ Snapshot Snapshot::Select(const std::function<bool(const Record&)>& keep) const 
   std::copy_if(begin(), end(), std::back_inserter(data->records), keep);
   data->call_tree = Reshape(call_tree(), [&](const CallNode& node) {
     const Record timer{node.category, node.key, node.calls, Kind::kTimer, node.module};
-    const auto before = [](const Record& a, const Record& b) {
-      return model::Identity(a) < model::Identity(b);
-    };
-    if (std::binary_search(begin(), end(), timer, before)) {
-      return std::binary_search(data->records.begin(), data->records.end(), timer, before);
+    if (model::FindRecord(records(), timer) != nullptr) {
+      return model::FindRecord(data->records, timer) != nullptr;
     }
     // A scope that was open at a reset has a node but no record.
     Record empty = timer;

@@ -2,6 +2,7 @@
 #ifndef PERFTRACK_MODEL_SNAPSHOT_DATA_HPP_
 #define PERFTRACK_MODEL_SNAPSHOT_DATA_HPP_
 
+#include <algorithm>
 #include <perftrack/costs.hpp>
 #include <tuple>
 
@@ -18,11 +19,22 @@ struct SnapshotData {
 
 namespace perftrack::model {
 
+// The most that an event may cost.
+constexpr double kDearestSeconds = 3600;
+
 inline std::string_view View(CategoryName category) { return {category.data(), category.size()}; }
 
 // Records sort by this, and add up where it is equal.
 inline auto Identity(const Record& record) {
   return std::tie(record.category, record.kind, record.key, record.module);
+}
+
+// The record with the identity of `like`, or null.
+inline const Record* FindRecord(std::span<const Record> sorted, const Record& like) {
+  const auto found = std::partition_point(sorted.begin(), sorted.end(), [&](const Record& record) {
+    return Identity(record) < Identity(like);
+  });
+  return found != sorted.end() && Identity(*found) == Identity(like) ? &*found : nullptr;
 }
 
 // Adds the figures of a record of the same kind. It leaves measures that others share unchanged.

@@ -56,10 +56,13 @@ void ReplaceFile(const fs::path& path, const std::function<void(std::ostream&)>&
   if (exists && (!S_ISREG(old.st_mode) || NamesDescriptor(path))) {
     return Fill(path, path, std::ios::app, write);
   }
+  if (!exists && errno != ENOENT) ThrowFileError(path, "cannot create", errno);
 
-  std::error_code error;
-  const fs::path target = exists ? fs::canonical(path, error) : path;
-  if (error) ThrowFileError(path, "cannot open", error.value());
+  // A link is written where it leads, even if nothing is there yet.
+  fs::path target = path;
+  for (std::error_code ignored; fs::is_symlink(target, ignored);) {
+    target = target.parent_path() / fs::read_symlink(target, ignored);
+  }
   const fs::path draft = target.parent_path() / fmt::format(".perftrack-{:016x}", RandomWord());
   const int file =
       open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : new_mode);

@@ -12,6 +12,8 @@ namespace perftrack::os {
 // A file, pipe or device that is read once. Errors give the cause; the caller adds the name.
 class InputFile {
  public:
+  // One with nothing in it.
+  InputFile() : descriptor_(-1), open_error_(0), ended_(true) {}
   // "-" is stdin. A failure to open is thrown by the first read.
   explicit InputFile(const std::filesystem::path& path);
   InputFile(const InputFile&) = delete;

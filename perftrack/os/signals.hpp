@@ -2,6 +2,7 @@
 #ifndef PERFTRACK_OS_SIGNALS_HPP_
 #define PERFTRACK_OS_SIGNALS_HPP_
 
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <span>
@@ -26,6 +27,11 @@ class SignalHandlers : Guard {
  private:
   std::vector<std::pair<int, struct sigaction>> before_;
 };
+
+// While it lives, a write to a closed pipe or past the file size limit fails and does not kill.
+inline SignalHandlers FailingWrites() {
+  return {std::array{SIGPIPE, SIGXFSZ}, [](int, siginfo_t*, void*) {}};
+}
 
 // Turns signals into events to wait for, whichever thread gets them. One may exist at a time.
 class SignalQueue : Guard {

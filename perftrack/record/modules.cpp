@@ -3,6 +3,7 @@
 #include <array>
 #include <climits>
 
+#include "perftrack/model/key_text.hpp"
 #include "perftrack/os/memory.hpp"
 #include "perftrack/os/process.hpp"
 #include "perftrack/store/layout.hpp"
@@ -49,7 +50,7 @@ std::uint32_t TagOf(perftrack_module& module) {
 }
 
 std::string_view ModuleName(std::uint32_t id) {
-  return id == kOtherModule ? store::kOtherKey : names[id].load(std::memory_order_acquire);
+  return id == kOtherModule ? model::kOtherKey : names[id].load(std::memory_order_acquire);
 }
 
 }  // namespace perftrack::record

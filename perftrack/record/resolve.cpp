@@ -61,8 +61,8 @@ class Resolver {
     if (perftrack_cell* cell = AddNamed(pieces, name, limit)) return cell;
     storage::Flag(store::kKeyLimitMet);
     const std::uint64_t more = GetSettings().max_keys + kOtherKeys;
-    perftrack_cell* other = ByName({name.category, store::kOtherKey}, more);
-    if (other == nullptr) other = ByName({store::kOtherKey, store::kOtherKey}, kNoLimit);
+    perftrack_cell* other = ByName({name.category, model::kOtherKey}, more);
+    if (other == nullptr) other = ByName({model::kOtherKey, model::kOtherKey}, kNoLimit);
     if (other == nullptr) storage::Flag(store::kEventsDropped);
     return other;
   }

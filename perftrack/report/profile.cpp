@@ -80,7 +80,8 @@ void WriteSampled(const Rows& scopes, text::Output& out) {
   for (const Record* scope : scopes) {
     const Measures& measures = *scope->measures;
     const auto estimate = static_cast<double>(measures.estimate_ns);
-    grid.Add({"~" + text::Duration(estimate), Margin(measures.estimate_ns, measures.variance),
+    grid.Add({"~" + text::Duration(estimate),
+              Margin(measures.estimate_ns, static_cast<double>(measures.variance)),
               fmt::to_string(scope->count), fmt::to_string(measures.recursive),
               fmt::to_string(measures.values.count()),
               "~" + text::Duration(Per(estimate, OuterCalls(*scope)))});

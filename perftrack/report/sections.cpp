@@ -1,8 +1,8 @@
 #include "perftrack/report/sections.hpp"
 
 #include <algorithm>
-#include <cmath>
 
+#include "perftrack/model/totals.hpp"
 #include "perftrack/text/units.hpp"
 
 namespace perftrack::report {
@@ -31,9 +31,9 @@ std::string RowNames::operator()(const Record& row) const {
                   : text::Escape(row.key);
 }
 
-std::string Margin(Int128 nanoseconds, Int128 variance) {
-  return fmt::format("+-{:.1f}%", text::Percent(1.96 * std::sqrt(static_cast<double>(variance)),
-                                                static_cast<double>(nanoseconds)));
+std::string Margin(Int128 nanoseconds, double variance) {
+  return fmt::format("+-{:.1f}%",
+                     text::Percent(model::Margin(variance), static_cast<double>(nanoseconds)));
 }
 
 }  // namespace perftrack::report

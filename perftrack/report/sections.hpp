@@ -43,7 +43,7 @@ class RowNames {
 };
 
 // "+-2.0%": the 95% margin of a sampled estimate.
-std::string Margin(Int128 nanoseconds, Int128 variance);
+std::string Margin(Int128 nanoseconds, double variance);
 
 }  // namespace perftrack::report
 

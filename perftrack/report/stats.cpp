@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <perftrack/histogram.hpp>
 
-#include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/radix_sort.hpp"
+#include "perftrack/model/totals.hpp"
 #include "perftrack/model/vm_categories.hpp"
 #include "perftrack/report/sections.hpp"
 #include "perftrack/text/costs_line.hpp"
@@ -15,10 +15,6 @@ using text::Output;
 
 bool IsCounted(const Record& record) {
   return record.kind == Kind::kEvent && !model::IsVmCategory(record.category);
-}
-
-bool IsScope(const Record& record) {
-  return record.kind == Kind::kTimer || record.kind == Kind::kSampled;
 }
 
 // `events` are sorted by key, which settles ties.
@@ -53,21 +49,18 @@ Wording WordingOf(std::string_view category) {
 
 // Returns the category's estimated seconds.
 double WriteTotal(const Snapshot& snapshot, std::string_view category, Output& out) {
-  Record total;
-  for (const Record& event : snapshot.records(category, Kind::kEvent)) {
-    model::AddTo(total.count, event.count);
-    model::AddTo(total.cost_fs, event.cost_fs);
-  }
+  const model::Totals total = model::AddUp(snapshot.records(category, Kind::kEvent));
+  const double seconds = static_cast<double>(total.cost_fs) / 1e15;
   const auto& prices = snapshot.origin().prices;
   const auto price = std::partition_point(prices.begin(), prices.end(),
                                           [&](const Price& p) { return p.category < category; });
   const Wording wording = WordingOf(category);
-  out.Print("Total {} = {}", wording.subject, total.count);
+  out.Print("Total {} = {}", wording.subject, total.saturated_count());
   if (total.cost_fs != 0 || (price != prices.end() && price->category == category)) {
-    out.Print(" ({} = ~{:.6g} secs)", wording.time, total.Seconds());
+    out.Print(" ({} = ~{:.6g} secs)", wording.time, seconds);
   }
   out.Write('\n');
-  return total.Seconds();
+  return seconds;
 }
 
 void WriteEvents(const Snapshot& snapshot, Output& out) {
@@ -90,17 +83,11 @@ void WriteEvents(const Snapshot& snapshot, Output& out) {
 void WriteSampledTotals(const Snapshot& snapshot, Output& out) {
   std::string_view gap = "\n";
   for (const std::string_view category : snapshot.categories()) {
-    std::uint64_t calls = 0;
-    Measures total;
-    for (const Record& scope : snapshot.records(category, Kind::kSampled)) {
-      model::AddTo(calls, scope.count);
-      model::AddTo(total.estimate_ns, scope.measures->estimate_ns);
-      model::AddTo(total.variance, scope.measures->variance);
-    }
-    if (calls == 0) continue;
+    const model::Totals total = model::AddUp(snapshot.records(category, Kind::kSampled));
+    if (total.count == 0) continue;
     out.Print("{}Sampled {} = {} (time = ~{:.6g} secs {})\n", std::exchange(gap, ""),
-              text::Escape(category), calls, static_cast<double>(total.estimate_ns) / 1e9,
-              report::Margin(total.estimate_ns, total.variance));
+              text::Escape(category), total.saturated_count(), total.nanoseconds() / 1e9,
+              report::Margin(total.scope_ns, total.variance));
   }
 }
 
@@ -114,7 +101,7 @@ void WriteStats(const Snapshot& snapshot, Output& out) {
     return false;
   };
   if (has(IsCounted)) WriteEvents(snapshot, out);
-  if (has(IsScope)) {
+  if (has([](const Record& r) { return model::IsScope(r.kind); })) {
     out.Write("\n---- Timers ----\n\n");
     report::WriteProfile(snapshot, out, {});
     WriteSampledTotals(snapshot, out);

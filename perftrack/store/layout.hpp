@@ -16,9 +16,6 @@ namespace perftrack::store {
 constexpr std::string_view kMagic("perftrack live\n\0", 16);
 constexpr std::uint32_t kVersion = 1;
 
-// The key under which a category counts the keys past the limit.
-constexpr std::string_view kOtherKey = "(other)";
-
 enum Flags : std::uint32_t {
   kKeyLimitMet = 1,
   kNodeLimitMet = 2,

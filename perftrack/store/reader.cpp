@@ -8,12 +8,14 @@
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/assemble.hpp"
 #include "perftrack/model/call_tree.hpp"
+#include "perftrack/model/key_text.hpp"
 #include "perftrack/store/measures.hpp"
 
 namespace perftrack::store {
 namespace {
 
 using model::AddTo;
+using model::kOtherKey;
 
 constexpr auto kAcquire = std::memory_order_acquire;
 

@@ -10,7 +10,7 @@ Snapshot ParseSnapshot(std::string json) {
   // rest.
   format::JsonParser parser;
   parser.text() = std::move(json);
-  os::InputFile rest("/dev/null");
+  os::InputFile rest;
   const LoadOptions options;
   format::Sum sum;
   format::Reading reading{rest, options, parser, sum};

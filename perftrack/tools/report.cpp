@@ -4,6 +4,7 @@
 #include <perftrack/tools/report.hpp>
 
 #include "perftrack/format/output_format.hpp"
+#include "perftrack/format/remarks.hpp"
 #include "perftrack/text/escape.hpp"
 
 // Each output format: its name, and the OutputFormat that its file in format/ defines.
@@ -56,6 +57,13 @@ const OutputFormat& Find(std::string_view wanted, Writer OutputFormat::*writer,
                           fmt::join(FormatsWith(writer), ", ")));
 }
 
+template <class Subject>
+void WarnOfNotices(const OutputFormat& format, const Subject& subject,
+                   const ReportOptions& options) {
+  if (format.shows_notices || !options.warn) return;
+  for (const std::string& notice : format::RemarksOn(subject).notices) options.warn(notice);
+}
+
 }  // namespace
 
 std::vector<std::string> ReportFormats() { return FormatsWith(&OutputFormat::report); }
@@ -74,14 +82,17 @@ void WriteReport(const Snapshot& snapshot, std::ostream& out, const ReportOption
   Snapshot shown =
       split || format.modules == ModuleUse::kAlwaysSplit ? snapshot : snapshot.SumModules();
   if (format.trim) shown = format::Trim(shown, *settled.top, *format.trim);
+  WarnOfNotices(format, snapshot, options);
   format.report(shown, out, settled);
 }
 
 void WriteDiff(const Snapshot& before, const Snapshot& after, std::ostream& out,
                const ReportOptions& options) {
   const OutputFormat& format = Find(options.format, &OutputFormat::diff, "diff");
-  format.diff({Diff(before, after, options.modules), options.top.value_or(format.default_top)}, out,
-              options);
+  const format::Comparison comparison(Diff(before, after, options.modules),
+                                      options.top.value_or(format.default_top));
+  WarnOfNotices(format, comparison, options);
+  format.diff(comparison, out, options);
 }
 
 }  // namespace perftrack

@@ -47,8 +47,7 @@ class Runner {
     environment_.Set("PERFTRACK_OUT", directory_.path());
     if (options_.exceptions) tools::PreloadCounter(directory_.path(), environment_);
     const os::JobEnd end = os::RunJob(command_, environment_.entries(), signals_, options_.wait);
-    // From here on, a write to a closed pipe must fail and not kill.
-    const os::SignalHandlers survive(std::array{SIGPIPE}, [](int, siginfo_t*, void*) {});
+    const auto failing_writes = os::FailingWrites();
     if (end.start_error != 0) {
       Warn(fmt::format("{}: cannot run: {}", Name(), std::strerror(end.start_error)));
       return end.start_error == ENOENT ? 127 : 126;
@@ -96,8 +95,10 @@ class Runner {
     }
     if (gaps.notices.empty()) return snapshot;
 
-    // Not every format has a place for notices.
-    for (const std::string& notice : gaps.notices) Warn(text::Escape(notice));
+    // With no records there will be no report to show them.
+    if (snapshot.empty()) {
+      for (const std::string& notice : gaps.notices) Warn(text::Escape(notice));
+    }
     SnapshotBuilder noted;
     noted.Add(snapshot);
     noted.Add(gaps);

@@ -3,6 +3,7 @@
 #include <perftrack/tools/load.hpp>
 #include <perftrack/tools/top.hpp>
 
+#include "perftrack/os/file.hpp"
 #include "perftrack/os/signals.hpp"
 #include "perftrack/os/terminal.hpp"
 
@@ -37,10 +38,18 @@ int Top(const std::filesystem::path& directory, const TopOptions& options) {
   Clock::time_point read_at;
   const auto read = [&] {
     const Clock::time_point now = Clock::now();
-    view.Update(options.filter.Apply(Load(directory)), now - read_at);
+    const Snapshot all = Load(directory);
+    view.Update(options.filter.Apply(all), now - read_at);
     read_at = now;
+    const std::vector<std::string> misses = options.filter.Misses({&all, 1});
+    if (!all.empty() && !misses.empty()) view.ShowProblem(misses.front());
   };
-  read();
+  // A program makes the directory at its first record.
+  if (std::error_code error; std::filesystem::exists(directory, error) || error) {
+    read();
+  } else {
+    view.ShowProblem(os::AboutFile(directory, "does not exist yet"));
+  }
 
   const os::SignalQueue signals(kSignals);
   std::optional<os::FullScreen> screen(std::in_place);

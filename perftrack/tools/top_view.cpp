@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/totals.hpp"
 #include "perftrack/text/escape.hpp"
 #include "perftrack/text/units.hpp"
 #include "perftrack/text/width.hpp"
@@ -60,6 +60,7 @@ void TopView::ShowProblem(std::string message) { problem_ = std::move(message); 
 void TopView::SelectRows() {
   keys_.clear();
   totals_.clear();
+  model::Totals sum;
   const Record* old = before_.begin();
   for (const Record& record : now_) {
     if (!filter_.Keeps(record)) continue;
@@ -73,10 +74,12 @@ void TopView::SelectRows() {
     if (totals_.empty() || totals_.back().category != row.category ||
         totals_.back().kind != row.kind) {
       totals_.push_back({row.category, "", row.kind, 0, 0, 0});
+      sum = {};
     }
-    model::AddTo(totals_.back().count, row.count);
+    sum.Add(record);
+    totals_.back().count = sum.saturated_count();
     totals_.back().rate += row.rate;
-    totals_.back().seconds += row.seconds;
+    totals_.back().seconds = sum.nanoseconds() / 1e9;
   }
 }
 

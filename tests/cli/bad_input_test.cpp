@@ -43,6 +43,8 @@ BOOST_AUTO_TEST_CASE(MisuseIsExplained) {
         {"report --call-tree", "needs --format folded"},
         {"report --weighted old.json", "only the lines format"},
         {"report -o '' old.json", "the file name is empty"},
+        {"merge --output= old.json new.json", "the file name is empty"},
+        {"run --top 1 --output= true", "the file name is empty"},
         {"merge -o tmp old.json", "Is a directory"},
         {"diff old.json", "expected OLD NEW"},
         {"diff a b c", R"(unexpected operand "c")"},
@@ -59,6 +61,7 @@ BOOST_AUTO_TEST_CASE(AClosedPipeIsQuietAndKeepsTheStatus) {
   Out("seq 100000 | perftrack merge --from lines -o big.json");
   for (const std::string start : {"set -o pipefail; ", "set -o pipefail; trap '' PIPE; "}) {
     BOOST_TEST(Expect(0, start + "perftrack report --top 0 big.json | head -1").err == "");
+    Expect(0, start + "perftrack report --top 0 -o /dev/stdout big.json | head -1");
     Expect(1, start + "perftrack diff --top 0 --fail-above 0 old.json big.json | head -1");
   }
 }

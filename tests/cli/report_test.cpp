@@ -29,6 +29,8 @@ BOOST_AUTO_TEST_CASE(FiltersNarrowAndSayWhenNothingIsLeft) {
   const std::string report = "perftrack report --format folded old.json ";
   BOOST_TEST(Out(report + "--match '[i]' --category GC") == "GC;minor 100\n");
   BOOST_TEST(Out(report + "--category GC --category Exceptions") == Out(report));
+  BOOST_TEST(Out(report + "--match min --match '^O'") == "Exceptions;Oops 1000\nGC;minor 100\n");
+  BOOST_TEST(Out("perftrack report --format folded --match= old.json") == Out(report));
   CHECK_HAS(Expect(0, report + "--match nosuch").err, R"(no key matches "nosuch")");
   CHECK_HAS(Expect(0, report + "--category GC --category $'g\\ec'").err, R"(no category "g\x1bc")");
   CHECK_HAS(Expect(0, "perftrack report tmp").err, "the input holds no records");
@@ -72,6 +74,42 @@ BOOST_AUTO_TEST_CASE(OptionsReachTheirFormats) {
 BOOST_AUTO_TEST_CASE(MergeMayReplaceAnInput) {
   BOOST_TEST(Expect(0, "perftrack merge -o old.json old.json new.json").err == "");
   BOOST_TEST(Load(dir / "old.json").Count("GC", "minor") == 210U);
+}
+
+BOOST_AUTO_TEST_CASE(MergingIntoAnInputDirectoryIsPointedOut) {
+  CHECK_HAS(Expect(0, "cp old.json tmp; perftrack merge -o tmp/all.json tmp/").err, "count twice");
+}
+
+BOOST_AUTO_TEST_CASE(OutputGoesWhereALinkLeads) {
+  Out("ln -s ../target tmp/link; for _ in 1 2; do perftrack merge -o tmp/link old.json; done");
+  BOOST_TEST(Out("readlink tmp/link; cmp target old.json") == "../target\n");
+  CHECK_HAS(Refusal("ln -s loop loop; perftrack merge -o loop old.json"), "Too many levels");
+}
+
+BOOST_AUTO_TEST_CASE(EveryFormatPassesOnNotices) {
+  SnapshotBuilder builder;
+  builder.Add(Snapshot{{"GC", "minor", 1}});
+  builder.Add(Origin{.notices = {"Mind\nthis."}});
+  Save(builder.Build(), dir / "noted.json");
+  for (const std::string& format : ReportFormats()) {
+    Out(fmt::format("perftrack report --format {} noted.json 2>&1 | zgrep -a Mind", format));
+  }
+  for (const std::string& format : DiffFormats()) {
+    Out(fmt::format("perftrack diff --format {} old.json noted.json 2>&1 | grep Mind", format));
+  }
+  BOOST_TEST(Out("perftrack diff --format json old.json noted.json | jq -r '.notices[]'") ==
+             "After: Mind\nthis.\n");
+}
+
+BOOST_AUTO_TEST_CASE(OtherTakesNoPlaceAmongTheTop) {
+  Save(Snapshot{{"c", "a", 3}, {"c", "b", 2}, {"c", "(other)", 9}}, dir / "cut.json");
+  BOOST_TEST(Out("perftrack report --format folded --top 1 cut.json") == "c;(other) 11\nc;a 3\n");
+}
+
+BOOST_AUTO_TEST_CASE(ImportedTimersHaveTheirTimeInEveryView) {
+  Out("printf '@@ 0 1000 a\\n@@ 0 5000 b\\n' | perftrack merge --from ocaml -o log.json");
+  CHECK_HAS(Out("perftrack report log.json"), "ocaml: 2 calls, 6.00us");
+  BOOST_TEST(Out("perftrack report --format folded --call-tree log.json") == "b 5000\na 1000\n");
 }
 
 BOOST_AUTO_TEST_CASE(KindsUnderOneKeyDoNotMix) {

@@ -34,6 +34,17 @@ BOOST_AUTO_TEST_CASE(RatesAreGrowthOverTime) {
   CHECK_HAS(screen, " 5         0            GC        reset\n");
 }
 
+BOOST_AUTO_TEST_CASE(NestedTimersCountOnceInTheirTotal) {
+  const auto timer = [](const char* key, std::int64_t total_ns, Int128 self_ns) {
+    const auto measures = std::make_shared<Measures>(Measures{.self_ns = self_ns});
+    measures->values.Add(total_ns);
+    return Record{"t", key, 1, Kind::kTimer, "", measures};
+  };
+  TopView view("dir");
+  view.Update(Snapshot{timer("outer", 5000, 2000), timer("inner", 3000, 3000)}, {});
+  CHECK_HAS(Screen(view), "5.00us  t (timer)\n");
+}
+
 BOOST_AUTO_TEST_CASE(KeysSortFilterAndQuit) {
   TopView view = Example();
   CHECK_HAS(FirstKey(view), "big");
@@ -62,7 +73,7 @@ BOOST_AUTO_TEST_CASE(ItFitsAnyWindow) {
 }
 
 BOOST_AUTO_TEST_CASE(ItFollowsADirectoryInATerminal) {
-  InTerminal("mkdir live; perftrack top --interval 0.05 live", R"sh(
+  InTerminal("perftrack top --interval 0.05 live", R"sh(
       see 'Waiting for records'
       PERFTRACK_OUT=live cli_recorder fork; see ' 8 .* Work +step'
       cp old.json live; see minor

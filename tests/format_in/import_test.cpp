@@ -106,14 +106,16 @@ BOOST_AUTO_TEST_CASE(OtherEncodingsAreNamed) {
 }
 
 BOOST_AUTO_TEST_CASE(TheLastIntegerIsTheWeight) {
-  for (const std::string line : {"12", "f2 took 12 ms.", "a-12", "size=012", "7,12", "v.12"}) {
+  for (const std::string line :
+       {"12", "f2 took 12 ms.", "a-12", "size=012", "7,12", "v.12", "0xff 12", "012b", "x_12"}) {
     const Snapshot expected{{"lines", line, 24}};
     BOOST_CHECK(LoadText(fmt::format("{0}\n\n{0}", line), kWeighted) == expected);
   }
   BOOST_TEST(LoadText(Repeated("18446744073709551615\n", 2), kWeighted).Total("lines") ==
              UINT64_MAX);
-  for (const std::string line : {"none", "a -1", "-1", "a=-1", "1.5", "a .5", "1,500", "1e6",
-                                 "1e-6", "0x10", "18446744073709551616"}) {
+  for (const std::string line :
+       {"none", "a -1", "-1", "a=-1", "1.5", "a .5", "1,500", "1e6", "1e-6", "0x10", "at 0x1a5",
+        "0XFF", "0x7ffe10", "0b101", "1_000", "1'000", "\"-5\"", "18446744073709551616"}) {
     BOOST_CHECK(Refused("1\n" + line + "\n", "line 2: ", kWeighted));
   }
 }

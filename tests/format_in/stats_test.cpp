@@ -65,9 +65,19 @@ BOOST_AUTO_TEST_CASE(OnlyOurOwnDumpsHaveEscapes) {
 }
 
 BOOST_AUTO_TEST_CASE(AnImportedDumpReportsTheSameAgain) {
-  const std::array names{
-      "",      " ",       "calls",        "field",          "Fields",    "Methods",
-      "a = 1", "stage 2", "Category : x", "Known Times: 1", "\\n\n\xff", "a (time = ~1 secs)"};
+  const std::array names{"",
+                         " ",
+                         "calls",
+                         "field",
+                         "Fields",
+                         "Methods",
+                         "a = 1",
+                         "stage 2",
+                         "Category : x",
+                         "Known Times: 1",
+                         "\\n\n\xff",
+                         "a (time = ~1 secs)",
+                         "---- Performance Details ----"};
   SnapshotBuilder builder;
   std::uint64_t count = 0;
   for (const char* category : names) {

@@ -21,8 +21,8 @@ BOOST_AUTO_TEST_CASE(FoldedTreeOrdersSiblingsByTime) {
                                     {0, "B", "x", "", 1, 0},
                                     {2, "A", "y", "", 1, 5},
                                     {CallNode::kNoParent, "A", "z", "", 1, 9}});
-  // As from an imported log: no node, no cycles and no self time.
-  builder.Add(Measured({"A", "imported", 0, Kind::kTimer}, {3, 4}));
+  // As from an imported log: no node.
+  builder.Add(Measured({"A", "imported", 0, Kind::kTimer}, {3, 4}, {.self_ns = 7}));
   BOOST_TEST(Report(builder.Build(), {.format = "folded", .call_tree = true}) ==
              "A:z 9\n[A:pass 1] 1\n[A:pass 1];B:x;A:y 5\n[A:pass 1];A:x 2\nA:imported 7\n");
 }

@@ -10,7 +10,7 @@ BOOST_AUTO_TEST_CASE(PrometheusFigures) {
   const std::string metrics = Report(Small(), {.format = "prometheus"});
   for (const char* line : {
            R"(events_total{category="GC",key="minor"} 9)",
-           R"(events_estimated_seconds_total{category="GC"} 0.00048)",
+           R"(events_estimated_seconds{category="GC"} 0.00048)",
            R"(values_bucket{category="Heap",key="size",le="0"} 1)",
            R"(values_bucket{category="Heap",key="size",le="100"} 2)",
            R"(values_bucket{category="Heap",key="size",le="220"} 4)",
@@ -22,7 +22,7 @@ BOOST_AUTO_TEST_CASE(PrometheusFigures) {
            R"(timer_seconds_bucket{category="Phase",key="parse",le="+Inf"} 2)",
            R"(timer_seconds_count{category="Phase",key="parse"} 2)",
            R"(sampled_calls_total{category="Hot",key="decode"} 1000)",
-           R"(sampled_estimated_seconds_total{category="Hot",key="decode"} 0.00005)",
+           R"(sampled_estimated_seconds{category="Hot",key="decode"} 0.00005)",
            R"(sampled_margin_seconds{category="Hot",key="decode"} 0.00000196)",
        }) {
     CHECK_HAS(metrics, "\nperftrack_" + std::string(line) + "\n");

@@ -76,14 +76,15 @@ BOOST_AUTO_TEST_CASE(AMergesEstimateIsTheSumOfItsParts) {
   BOOST_CHECK_THROW(CostModel().Set("GC", -1us), Error);
 }
 
-BOOST_AUTO_TEST_CASE(SelectingLiftsTheChildrenOfDroppedTimers) {
+BOOST_AUTO_TEST_CASE(SelectingLiftsTheChildrenOfDroppedTimersAndKeepsTheirTime) {
   SnapshotBuilder builder;
   for (const char* key : {"a", "b", "c"}) builder.Add({"t", key, 1, Kind::kTimer});
   builder.Add(std::vector<CallNode>{
       {CallNode::kNoParent, "t", "a", "", 1, 5}, {0, "t", "b", "", 1, 6}, {1, "t", "c", "", 1, 7}});
   const Snapshot kept = builder.Build().Select([](const Record& r) { return r.key != "b"; });
-  BOOST_REQUIRE(kept.call_tree().size() == 2U);
-  BOOST_TEST((kept.call_tree()[1] == CallNode{0, "t", "c", "", 1, 7}));
+  BOOST_REQUIRE(kept.call_tree().size() == 3U);
+  BOOST_TEST((kept.call_tree()[1] == CallNode{0, "t", "(other)", "", 1, 6}));
+  BOOST_TEST((kept.call_tree()[2] == CallNode{0, "t", "c", "", 1, 7}));
 }
 
 BOOST_AUTO_TEST_CASE(DiffIsSignedAndRankedByTimeThenCount) {
@@ -97,6 +98,16 @@ BOOST_AUTO_TEST_CASE(DiffIsSignedAndRankedByTimeThenCount) {
   std::vector<std::string_view> keys;
   for (const Change& change : diff) keys.push_back(change.key);
   BOOST_TEST((keys == std::vector<std::string_view>{"k", "new", "gone", "up"}));
+}
+
+BOOST_AUTO_TEST_CASE(DiffPricesBothSidesAlike) {
+  const Snapshot before{{"c", "fell", 1000}, {"c", "same", 7}, {"gone", "k", 1}};
+  const Snapshot after{{"c", "fell", 900}, {"c", "same", 7}};
+  const Difference diff = Diff(WithCosts(before, CostModel().Set("c", 1us).Set("gone", 5us)),
+                               WithCosts(after, CostModel().Set("c", 2us)));
+  BOOST_REQUIRE(diff.size() == 2U);
+  BOOST_TEST(diff.begin()[0].seconds() == -200e-6, boost::test_tools::tolerance(1e-9));
+  BOOST_TEST(diff.begin()[1].seconds() == -5e-6);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

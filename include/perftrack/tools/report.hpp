@@ -2,6 +2,7 @@
 #ifndef PERFTRACK_TOOLS_REPORT_HPP_
 #define PERFTRACK_TOOLS_REPORT_HPP_
 
+#include <functional>
 #include <iosfwd>
 #include <optional>
 #include <perftrack/diff.hpp>
@@ -23,6 +24,8 @@ struct ReportOptions {
   bool call_tree = false;  // "folded": the timers' call tree in ns, in place of events.
   ProfileOptions profile{};
   VmTables vm{};
+  // Gets the notices, escaped, for which "csv" and "folded" have no place.
+  std::function<void(std::string_view)> warn{};
 };
 
 PERFTRACK_API std::vector<std::string> ReportFormats();

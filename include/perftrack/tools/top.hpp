@@ -19,7 +19,7 @@ class PERFTRACK_API TopView {
   // Rates are the growth since the previous snapshot, which was taken `elapsed` before this one.
   void Update(const Snapshot& snapshot, std::chrono::duration<double> elapsed);
 
-  // Shows why there is no new snapshot, until the next Update.
+  // Shows why the snapshot is old or empty, until the next Update.
   void ShowProblem(std::string message);
 
   // Takes bytes as a terminal sends them. Returns false if they ask to quit.
@@ -67,7 +67,8 @@ struct TopOptions {
 };
 
 // Shows the PERFTRACK_OUT `directory` on the terminal until the user quits. Returns 0, or 128 + N
-// if signal N ended it. Throws Error without a terminal, or if the first reading fails. Like Run,
+// if signal N ended it. Throws Error without a terminal, or if the first reading of
+// a directory that exists fails. Like Run,
 // it takes over the process's signals meanwhile.
 PERFTRACK_API int Top(const std::filesystem::path& directory, const TopOptions& options = {});
 
