@@ -36,3 +36,7 @@ const char* KeepName(const char* data, std::size_t size) noexcept {
 }  // namespace perftrack::detail
 
 void perftrack::record::ForgetCategoryNames() { detail::all_names = nullptr; }
+
+// The containers' only call into libtbb, made here when they run out of memory. With a hidden copy,
+// users' programs need not load that library, which is a fifth of what perftrack adds to a start.
+void tbb::detail::r1::throw_exception(exception_id) { throw std::bad_alloc(); }

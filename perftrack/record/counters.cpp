@@ -117,8 +117,8 @@ void perftrack_count_constant(uint32_t* site, perftrack_module* module,
   }
 }
 
-void perftrack_count_indexed(uint32_t* site, perftrack_module* module, const perftrack_row* row,
-                             perftrack_piece index) noexcept {
+void perftrack_count_indexed(uint32_t* site, intptr_t cache, perftrack_module* module,
+                             const perftrack_row* row, perftrack_piece index) noexcept {
   const auto key = KeyAt(*row, index);
   if (site == nullptr || index.word >= row->size || !perftrack::os::IsStatic(row->names)) {
     return perftrack_add_event(perftrack_resolve(module, PERFTRACK_EVENT_, key.data(), key.size()));
@@ -134,5 +134,7 @@ void perftrack_count_indexed(uint32_t* site, perftrack_module* module, const per
     perftrack::store::Store(*site, place, std::memory_order_release);
   if (!Count(entry, place, index.word)) {
     perftrack_add_event(ResolveConstant(entry, *module, PERFTRACK_EVENT_, key));
+  } else if (cache != 0) {
+    entry.FillRowCache(cache, perftrack::store::CountsOf(*entry.shard()->counters) + place);
   }
 }

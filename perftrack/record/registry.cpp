@@ -12,6 +12,7 @@
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
+#include "perftrack/record/values.hpp"
 #include "perftrack/store/reader.hpp"
 
 namespace perftrack {
@@ -59,6 +60,7 @@ void Reset() {
   if (const auto view = record::storage::View()) store::MoveBaselines(*view);
   record::storage::Restart();
   ++record::timing_epoch;
+  if (const auto view = record::storage::View()) record::ClearSpans(*view);
 }
 
 void SetCost(CategoryName category, std::chrono::duration<double> per_event) {

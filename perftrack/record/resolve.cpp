@@ -233,7 +233,7 @@ void perftrack_add_excess(perftrack_cell* cell, uint64_t count) noexcept {
     shard->Publish(excess->record);
     shard->Link(cell, nullptr, excess);
   }
-  const uint32_t epoch = store::Load(perftrack_epoch);
+  const uint32_t epoch = storage::epoch;
   uint64_t recent = excess->epoch == epoch ? excess->count : 0;
   uint64_t lifetime = excess->lifetime;
   model::AddTo(recent, count);

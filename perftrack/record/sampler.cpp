@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "perftrack/record/shard.hpp"
+#include "perftrack/record/storage.hpp"
 #include "perftrack/record/values.hpp"
 
 namespace perftrack::record {
@@ -91,7 +92,7 @@ uintptr_t perftrack_begin_sample(perftrack_sampler* shared, uintptr_t scope) noe
 void perftrack_end_sample(perftrack_sampler* shared, uint64_t end) noexcept {
   auto& sampler = *reinterpret_cast<Sampler*>(shared);
   if (sampler.timing_epoch != timing_epoch.load(std::memory_order_relaxed)) return;
-  const uint32_t epoch = store::Load(perftrack_epoch, std::memory_order_acquire);
+  const uint32_t epoch = storage::epoch;
   if (shared->values.epoch != epoch) StartEpoch(sampler, epoch);
 
   // One call may come out below zero. Keeping that keeps the mean right on a coarse clock.

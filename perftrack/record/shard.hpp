@@ -17,8 +17,7 @@ struct perftrack_pointers {
   alignas(PERFTRACK_COUNTERS_AT_) perftrack_counters* counters;
 };
 
-extern "C" PERFTRACK_API constinit thread_local perftrack_pointers perftrack_current
-    __attribute__((tls_model("initial-exec")));
+extern "C" PERFTRACK_API constinit thread_local perftrack_pointers perftrack_current;
 
 namespace perftrack::record {
 
@@ -108,6 +107,9 @@ class Entry : os::KeepErrno {
   unsigned depth() const { return depth_; }
   // Demangling calls malloc. If that records a type too, the chain must end somewhere.
   bool MayDemangle() const { return depth_ < 2; }
+
+  // Points this thread's perftrack_row_cache at `offset` into the shard, for as long as it has it.
+  void FillRowCache(std::intptr_t offset, std::uint64_t* counts) const;
 
  private:
   [[no_unique_address]] os::Unsanitized unsanitized_;

@@ -13,8 +13,6 @@
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/settings.hpp"
 
-uint32_t perftrack_epoch = 1;
-
 namespace perftrack::record::storage {
 namespace {
 
@@ -156,7 +154,7 @@ bool Open(const Settings& settings) {
   store::kMagic.copy(header.magic, sizeof header.magic);
   header.version = store::kVersion;
   header.size = state.total_size;
-  header.epoch = Load(perftrack_epoch);
+  header.epoch = epoch;
   header.max_keys = settings.max_keys;
   header.seen_ns = os::Nanoseconds();
   header.started_ns = started_ns != 0 ? started_ns : header.seen_ns;
@@ -250,14 +248,14 @@ bool NamePlace(std::uint32_t place, std::string_view module, std::string_view ca
 void Restart() {
   const Lock lock;
   started_ns = os::Nanoseconds();
-  const std::uint32_t epoch = std::max<std::uint32_t>(Load(perftrack_epoch) + 1, 1);
+  const std::uint32_t next = std::max<std::uint32_t>(epoch + 1, 1);
   if (Header* header = state.header; header != nullptr) {
     Store(header->started_ns, started_ns);
     Store(header->slowest_clock, 0);
     std::atomic_ref(header->flags) &= ~std::uint32_t{store::kEventsDropped};
-    Store(header->epoch, epoch, kRelease);
+    Store(header->epoch, next, kRelease);
   }
-  Store(perftrack_epoch, epoch, kRelease);
+  epoch.exchange(next);  // What the caller reads next must not be read before this.
 }
 
 std::string_view FileStem() { return state.stem.data(); }

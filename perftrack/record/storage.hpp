@@ -8,6 +8,9 @@
 
 namespace perftrack::record::storage {
 
+// Rises at each reset. It is never 0.
+inline constinit std::atomic<std::uint32_t> epoch = 1;
+
 // Any thread. `size` is a multiple of 64. The first call opens the store. Null without memory.
 store::Block* TakeBlock(std::size_t size);
 

@@ -1,4 +1,5 @@
 // Which thread has which shard.
+#include <perftrack/detail/counters.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -23,9 +24,10 @@ struct ThreadState {
   std::array<Shard*, 4> shards;  // Its own, then the spares for nested entries.
   unsigned depth;
   bool muted;
+  perftrack_row_cache* filled;
 };
 
-constinit thread_local ThreadState state __attribute__((tls_model("initial-exec"))){};
+constinit thread_local ThreadState state{};
 
 // Under Lock.
 constinit Shard* all_shards = nullptr;
@@ -33,6 +35,24 @@ constinit Shard* free_shards = nullptr;
 constinit Shard* next_to_check = nullptr;
 constinit bool has_exit_key = false;
 constinit pthread_key_t exit_key{};
+
+// What a row cache's offset counts from. Only x86-64 has such caches.
+std::intptr_t ThreadPointer() {
+#ifdef __x86_64__
+  return reinterpret_cast<std::intptr_t>(__builtin_thread_pointer());
+#else
+  return 0;
+#endif
+}
+
+// Sends all of this thread's call sites to the slow path, and returns where they pointed.
+perftrack_pointers Detach() {
+  while (perftrack_row_cache* cache = state.filled) {
+    state.filled = cache->next;
+    cache->counts = reinterpret_cast<std::intptr_t>(cache) - ThreadPointer();
+  }
+  return std::exchange(perftrack_current, kNowhere);
+}
 
 void Free(Shard& shard) {
   shard.timers.Abandon();
@@ -44,7 +64,7 @@ void Free(Shard& shard) {
 void ReleaseShards(void*) {
   const Lock lock;
   const os::Unsanitized unsanitized;
-  perftrack_current = kNowhere;
+  Detach();
   for (Shard* shard : std::exchange(state.shards, {})) {
     if (shard != nullptr) Free(*shard);
   }
@@ -102,7 +122,15 @@ Entry::~Entry() {
   state.depth = depth_;
 }
 
-Muted::Muted() : before_(std::exchange(perftrack_current, kNowhere)) { state.muted = true; }
+void Entry::FillRowCache(std::intptr_t offset, std::uint64_t* counts) const {
+  auto& cache = *reinterpret_cast<perftrack_row_cache*>(ThreadPointer() + offset);
+  // A signal handler may have filled it since the site looked.
+  if (depth_ != 0 || cache.counts != offset) return;
+  cache.next = std::exchange(state.filled, &cache);
+  cache.counts = reinterpret_cast<std::intptr_t>(counts);
+}
+
+Muted::Muted() : before_(Detach()) { state.muted = true; }
 
 Muted::~Muted() {
   state.muted = false;
@@ -119,7 +147,7 @@ void RestartVmCountdowns() {
 void ForgetShards() {
   all_shards = free_shards = next_to_check = nullptr;
   state.shards = {};
-  perftrack_current = kNowhere;
+  Detach();
 }
 
 }  // namespace perftrack::record

@@ -1,4 +1,5 @@
-// The values that the inline path leaves: a new min, max or octave, a carry, or a negative value.
+// The values that the inline path leaves: a new min, max or octave, a carry, a negative value, or
+// the first after a reset.
 #include "perftrack/record/values.hpp"
 
 #include <perftrack/distribution.hpp>
@@ -45,6 +46,15 @@ void EmptyPages(perftrack_page* const* pages, std::uint32_t epoch) {
   return pages[perftrack_octave(magnitude)] = page;
 }
 
+// A reset raises the epoch and then clears every span. Either it clears this one, or this sees it.
+void SetSpan(perftrack_values& values) {
+  const auto span =
+      static_cast<std::uint64_t>(values.max) - static_cast<std::uint64_t>(values.min) + 1;
+  if (store::Load(values.span) == span) return;
+  Store(values.span, span, std::memory_order_seq_cst);
+  if (storage::epoch != values.epoch) Store(values.span, 0);
+}
+
 void AddToSum(perftrack_values& values, std::int64_t value) {
   const __uint128_t sum = (__uint128_t{values.sum[1]} << 64 | values.sum[0]) + Int128{value};
   const auto low = static_cast<std::uint64_t>(sum);
@@ -59,12 +69,21 @@ void AddToSum(perftrack_values& values, std::int64_t value) {
 
 }  // namespace
 
+void ClearSpans(const store::View& view) {
+  using store::Type;
+  view.ForEach([&](Type type, const perftrack_record& record) {
+    if (type != Type::kValues && type != Type::kTimer && type != Type::kSampler) return;
+    Store(const_cast<std::uint64_t&>(view.As<perftrack_values>(record).span), 0,
+          std::memory_order_seq_cst);
+  });
+}
+
 void Empty(perftrack_values& values, std::uint32_t epoch) {
   Store(values.has_newest, 0);
   values.newest_bucket = &values.has_newest;
   Store(values.min, INT64_MAX);
   Store(values.max, INT64_MIN);
-  values.span = 0;
+  Store(values.span, 0);
   Store(values.sum[0], 0);
   Store(values.sum[1], 0);
   EmptyPages(values.pages, epoch);
@@ -76,7 +95,7 @@ void Empty(perftrack_values& values, std::uint32_t epoch) {
 
 void perftrack_add_rare_value(perftrack_values* values, int64_t value) noexcept {
   using namespace perftrack;
-  const uint32_t epoch = store::Load(perftrack_epoch, std::memory_order_acquire);
+  const uint32_t epoch = record::storage::epoch;
   if (values->epoch != epoch) {
     if (values->record.type == static_cast<uint16_t>(store::Type::kTimer)) {
       store::Store(reinterpret_cast<store::Timer*>(values)->cycles, 0);
@@ -91,9 +110,9 @@ void perftrack_add_rare_value(perftrack_values* values, int64_t value) noexcept 
   if (page == nullptr) return record::storage::Flag(store::kEventsDropped);
   if (value < values->min) store::Store(values->min, value);
   if (value > values->max) store::Store(values->max, value);
-  values->span = static_cast<uint64_t>(values->max) - static_cast<uint64_t>(values->min) + 1;
+  record::SetSpan(*values);
   record::AddToSum(*values, value);
   if (values->has_newest == 0) store::Store(values->newest, value);
   std::atomic_signal_fence(std::memory_order_release);
-  perftrack_make_newest(values, page, value, static_cast<int64_t>(magnitude));
+  perftrack_make_newest(values, page, value, magnitude);
 }

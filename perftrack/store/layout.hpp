@@ -141,6 +141,8 @@ inline std::uint64_t* CountsOf(const Counters& counters) {
   return reinterpret_cast<std::uint64_t*>(const_cast<Counters*>(&counters) + 1);
 }
 
+constexpr auto kAcquire = std::memory_order_acquire;
+
 // Every access to a field that another thread or process may be using goes through these.
 template <class T>
 T Load(const T& field, std::memory_order order = std::memory_order_relaxed) {

@@ -9,8 +9,6 @@
 namespace perftrack::store {
 namespace {
 
-constexpr auto kAcquire = std::memory_order_acquire;
-
 // One of the two copies is always whole, even if the writer was killed between two stores.
 Int128 ReadSum(const perftrack_values& values) {
   Int128 sum = 0;

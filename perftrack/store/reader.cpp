@@ -17,8 +17,6 @@ namespace {
 using model::AddTo;
 using model::kOtherKey;
 
-constexpr auto kAcquire = std::memory_order_acquire;
-
 class Reader {
  public:
   Reader(const View& view, Span span)

@@ -9,6 +9,7 @@ perftrack_embed_html(${html_page})
 file(GLOB tools_sources CONFIGURE_DEPENDS *.cpp ../format/*.cpp)
 list(FILTER tools_sources EXCLUDE REGEX "/json_writer.cpp$")
 perftrack_add_library(perftrack_tools tools perftrack-tools ${tools_sources} ${html_page})
+set_property(TARGET perftrack_tools APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 # The file says why.
 set_source_files_properties(../format/workers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 target_include_directories(perftrack_tools SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})

@@ -30,24 +30,30 @@ add_peer(HDR hdr/hdr_histogram.h hdr_histogram)
 
 set(recording constant_benchmark.cpp keyed_benchmark.cpp timing_benchmark.cpp harness.cpp in_c.c
               unoptimised.cpp ${PROJECT_SOURCE_DIR}/samples/vm/load.c)
-foreach(offset RANGE 0 56 8)
-  add_library(vm_layout_${offset} OBJECT vm_layout.c)
-  target_link_libraries(vm_layout_${offset} PRIVATE perftrack::perftrack perftrack_support)
-  target_compile_definitions(vm_layout_${offset} PRIVATE LAYOUT=${offset})
-  target_compile_options(vm_layout_${offset}
-    PRIVATE -fPIC -falign-functions=64 -fpatchable-function-entry=${offset})
-  list(APPEND recording $<TARGET_OBJECTS:vm_layout_${offset}>)
-endforeach()
+# Adds the sample VM to `target`, at each offset in a cache line. ARGN are compiler options.
+function(add_vm_layouts target)
+  foreach(offset RANGE 0 56 8)
+    set(layout ${target}_vm_${offset})
+    add_library(${layout} OBJECT EXCLUDE_FROM_ALL vm_layout.c)
+    target_link_libraries(${layout} PRIVATE perftrack::perftrack perftrack_support)
+    target_compile_definitions(${layout} PRIVATE LAYOUT=${offset})
+    target_compile_options(${layout}
+      PRIVATE -falign-functions=64 -fpatchable-function-entry=${offset} ${ARGN})
+    target_link_libraries(${target} PRIVATE ${layout})
+  endforeach()
+endfunction()
 set_source_files_properties(unoptimised.cpp PROPERTIES COMPILE_OPTIONS -O0)
 add_library(benchmark_main OBJECT main.cpp results.cpp ../support/shell.cpp)
 target_link_libraries(benchmark_main PUBLIC benchmark::benchmark perftrack_support)
 
 add_executable(benchmarks ${recording} footprint_benchmark.cpp import_benchmark.cpp export_benchmark.cpp)
 target_link_libraries(benchmarks PRIVATE benchmark_main peers perftrack::tools)
+add_vm_layouts(benchmarks)
 
 # The recording benchmarks again, from a library that is loaded at run time.
 add_library(benchmark_plugin MODULE EXCLUDE_FROM_ALL ${recording})
 target_link_libraries(benchmark_plugin PRIVATE peers)
+add_vm_layouts(benchmark_plugin -fPIC)
 add_executable(benchmark_host EXCLUDE_FROM_ALL)
 target_link_libraries(benchmark_host PRIVATE benchmark_main)
 add_dependencies(benchmark_host benchmark_plugin)

@@ -50,8 +50,9 @@ BOOST_AUTO_TEST_CASE(AReleaseObjectHoldsNothingOfPerftrack) {
 BOOST_AUTO_TEST_CASE(RecordingWorksWithEveryCompilerAndMode) {
   for (const std::string& compiler : Compilers()) {
     const bool cpp = Contains(compiler, "++ ");
-    for (const std::string mode : {"-O0", "-O2 -DNDEBUG -DPERFTRACK_ENABLED=1",
-                                   "-Os -fPIC -masm=intel", "-O1 -fno-exceptions"}) {
+    for (const std::string mode :
+         {"-O0", "-O2 -DNDEBUG -DPERFTRACK_ENABLED=1", "-Os -fPIC -masm=intel", "-O2 -masm=intel",
+          "-O1 -fno-exceptions"}) {
       const std::string flags = mode + (cpp && Contains(mode, "exceptions") ? " -fno-rtti" : "");
       if (Contains(mode, "intel") && !Contains(Output("uname -m"), "x86_64")) continue;
       const std::string report =
@@ -63,6 +64,13 @@ BOOST_AUTO_TEST_CASE(RecordingWorksWithEveryCompilerAndMode) {
       }
     }
   }
+}
+
+// That call is slow, and may call malloc.
+BOOST_AUTO_TEST_CASE(TheLibraryReachesItsThreadLocalsWithNoCall) {
+  const std::string imports = Output("nm -Du " + Quote(BUILD_DIR "/lib/libperftrack.so"));
+  BOOST_TEST(Contains(imports, "mmap"));
+  BOOST_TEST(!Contains(imports, "__tls_get_addr"));
 }
 
 BOOST_AUTO_TEST_CASE(UnitsBuiltEitherWayLinkTogether) {

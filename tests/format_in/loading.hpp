@@ -7,6 +7,7 @@
 #include <perftrack/tools/load.hpp>
 #include <sstream>
 
+#include "tests/support/checks.hpp"
 #include "tests/support/shell.hpp"
 
 namespace perftrack::test {
@@ -28,16 +29,6 @@ inline Snapshot LoadText(std::string_view text, const LoadOptions& options = {})
   const TempDir dir;
   WriteFile(dir / "input", text);
   return Load(dir / "input", options);
-}
-
-template <class Action>
-std::string ErrorOf(Action action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
 }
 
 inline boost::test_tools::predicate_result Says(const std::string& message, std::string_view part) {

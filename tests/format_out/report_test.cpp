@@ -6,26 +6,11 @@
 
 #include "perftrack/text/escape.hpp"
 #include "tests/format_out/examples.hpp"
+#include "tests/support/checks.hpp"
 #include "tests/support/random_snapshot.hpp"
 
 namespace perftrack::test {
 namespace {
-
-struct DecimalComma : std::numpunct<char> {
-  char do_decimal_point() const override { return ','; }
-  char do_thousands_sep() const override { return '.'; }
-  std::string do_grouping() const override { return "\3"; }
-};
-
-template <class Write>
-std::string ErrorOf(Write write) {
-  try {
-    write();
-  } catch (const Error& error) {
-    return error.what();
-  }
-  return "no error";
-}
 
 bool SumsModules(const std::string& format) {
   return std::set<std::string>{"stats", "profile", "histogram", "vm"}.contains(format);

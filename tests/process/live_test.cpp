@@ -85,6 +85,7 @@ BOOST_AUTO_TEST_CASE(AForkedChildHasItsOwnFile) {
     const Snapshot both = Load(path() / end);
     BOOST_TEST(Files(path() / end).size() == 2U);
     BOOST_TEST(both.Count("c", "k") == 8U);
+    BOOST_TEST(both.Count("indexed", "k") == 8U);
     BOOST_TEST((both.Total("t") == 1 && both.Total("s") == 1));
   }
 }

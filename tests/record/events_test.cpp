@@ -72,6 +72,20 @@ BOOST_AUTO_TEST_CASE(IndexedKeys) {
                {{"add", 3}, {"1", 2}, {"2", 2}, {"-1", 2}, {"store", 2}, {"load", 1}, {"mul", 1}});
 }
 
+BOOST_AUTO_TEST_CASE(IndexedSitesInTwoBranchesStayApart) {
+  static const char* const kNames[] = {"a", "b"};
+  for (int i = 0; i < 100; ++i) {
+    const int index = i % 2;
+    if (i % 5 == 0) {
+      PERFTRACK_NOTE_INDEXED("then", index, kNames);
+    } else {
+      PERFTRACK_NOTE_INDEXED("else", index, kNames);
+    }
+  }
+  ExpectCounts("then", {{"a", 10}, {"b", 10}});
+  ExpectCounts("else", {{"a", 40}, {"b", 40}});
+}
+
 BOOST_AUTO_TEST_CASE(NamesThatAreNotStaticAreNotCached) {
   const auto from_span = [](std::span<const char* const> names, int index) {
     PERFTRACK_NOTE_INDEXED("local", index, names);

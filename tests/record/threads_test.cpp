@@ -9,6 +9,7 @@ namespace perftrack::test {
 namespace {
 
 constexpr std::uint64_t kRounds = 500;
+const char* const kNames[] = {"even", "odd"};
 
 void RecordEverything(std::uint64_t seed) {
   for (std::uint64_t i = 0; i < kRounds; ++i) {
@@ -17,6 +18,7 @@ void RecordEverything(std::uint64_t seed) {
     PERFTRACK_SAMPLE_SCOPE("churn.sampled", "k");
     PERFTRACK_NOTE_EVENT("churn", "constant");
     PERFTRACK_NOTE_EVENT("churn", "key ", (seed * 131 + i) % 3000);
+    PERFTRACK_NOTE_INDEXED("churn.indexed", i % 2, kNames);
     PERFTRACK_NOTE_VALUE("churn.values", static_cast<std::int64_t>(i * i) - 1000, "k");
     PERFTRACK_VM_STEP("op", "f", "file", 1);
   }
@@ -73,6 +75,7 @@ BOOST_AUTO_TEST_CASE(TotalsAreExactUnderChurnAndSnapshots) {
     if (!done) return;
     BOOST_TEST(snapshot.Count("churn", "constant") == kAllRounds);
     BOOST_TEST(snapshot.Total("churn") == 2 * kAllRounds);
+    BOOST_TEST(snapshot.Count("churn.indexed", "odd") == kAllRounds / 2);
     BOOST_TEST(snapshot.Total("churn.values") == kAllRounds);
     BOOST_TEST(snapshot.Total("churn.sampled") == kAllRounds);
     BOOST_TEST(snapshot.Find("churn.timers", "outer", Kind::kTimer).measures->values.count() ==
@@ -93,6 +96,23 @@ BOOST_AUTO_TEST_CASE(ResetsLoseNothing) {
   BOOST_TEST(TakeSnapshot().empty());
   std::thread(RecordEverything, 0).join();
   BOOST_TEST(TakeSnapshot().Total("churn") == 2 * kRounds);
+}
+
+BOOST_AUTO_TEST_CASE(ValuesAfterARacingResetAreAllKept) {
+  for (std::int64_t round = 0; round < 500; ++round) {
+    std::atomic<bool> reset = false;
+    std::thread resetter([&] {
+      Reset();
+      reset = true;
+    });
+    const auto note = [](std::int64_t value) { PERFTRACK_NOTE_VALUE("racing", value, "k"); };
+    // Each is a new maximum, so the writer keeps widening the range that the reset clears.
+    for (std::int64_t value = 0; !reset; ++value) note(value == 0 ? 1 : 100 + value);
+    resetter.join();
+    const std::uint64_t before = TakeSnapshot().Total("racing");
+    note(1);
+    BOOST_REQUIRE_EQUAL(TakeSnapshot().Total("racing"), before + 1);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(ThreadDestructorsMayRecord) {

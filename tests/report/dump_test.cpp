@@ -3,6 +3,7 @@
 #include <perftrack/dump.hpp>
 #include <sstream>
 
+#include "tests/support/checks.hpp"
 #include "tests/support/shell.hpp"
 
 namespace perftrack::test {
@@ -12,13 +13,8 @@ using namespace std::chrono_literals;
 
 // Reports must not heed a stream's locale or flags.
 struct Stream : std::ostringstream {
-  struct German : std::numpunct<char> {
-    char do_decimal_point() const override { return ','; }
-    char do_thousands_sep() const override { return '.'; }
-    std::string do_grouping() const override { return "\3"; }
-  };
   Stream() {
-    imbue(std::locale(getloc(), new German));
+    imbue(std::locale(getloc(), new DecimalComma));
     *this << std::hex;
   }
 };

@@ -12,12 +12,22 @@ struct perftrack_row {
   struct perftrack_piece (*name)(const void* names, size_t index);  // Null data if it has none.
 };
 
+// In an executable, each indexed site has one of these in thread-local storage.
+struct perftrack_row_cache {
+  // The address of the row. Until it is filled, its own offset from the thread pointer, which is
+  // negative: that is how the library finds it.
+  intptr_t counts;
+  struct perftrack_row_cache* next;  // Of those that this thread has filled.
+};
+
 // These count an event that the inline path could not, and see to it that next time it can.
 PERFTRACK_ENTRY_ void perftrack_count_constant(uint32_t* site, struct perftrack_module* module,
                                                const struct perftrack_piece* pieces,
                                                size_t count) PERFTRACK_NOEXCEPT_;
-// `site` is null if the category or the array may vary. `index` is a number.
-PERFTRACK_ENTRY_ void perftrack_count_indexed(uint32_t* site, struct perftrack_module* module,
+// `site` is null if the category or the array may vary. `cache` is the offset of the site's
+// cache from the thread pointer, or 0. `index` is a number.
+PERFTRACK_ENTRY_ void perftrack_count_indexed(uint32_t* site, intptr_t cache,
+                                              struct perftrack_module* module,
                                               const struct perftrack_row* row,
                                               struct perftrack_piece index) PERFTRACK_NOEXCEPT_;
 
@@ -25,10 +35,11 @@ PERFTRACK_ENTRY_ void perftrack_count_indexed(uint32_t* site, struct perftrack_m
 #if defined(__x86_64__) && defined(__LP64__) && !defined(__OPTIMIZE__) && !defined(PERFTRACK_TSAN_)
 
 // An unoptimised build would pass each step below through memory, and take four times as long.
-// The inc keeps the carry flag that the comparison has set.
+// The inc keeps the carry flag that the comparison has set. The result passes through the stack,
+// where an int is forwarded faster than a byte.
 #define PERFTRACK_TRY_COUNT_(site, index)                              \
   __extension__({                                                      \
-    unsigned char perftrack_counted;                                   \
+    int perftrack_counted;                                             \
     __asm__ volatile(                                                  \
         "mov{q perftrack_current@gottpoff(%%rip), %%r10| r10, [rip + " \
         "perftrack_current@gottpoff]}\n\t"                             \
@@ -56,6 +67,39 @@ PERFTRACK_INLINE_ int perftrack_try_count(size_t place, size_t index) {
 }
 
 #define PERFTRACK_TRY_COUNT_(site, index) perftrack_try_count(PERFTRACK_LOAD_(site), index)
+
+#endif
+
+// The same for an indexed site, where `index` may be past `size`. It may set `cache`.
+#if defined(__x86_64__) && defined(__LP64__) && defined(__OPTIMIZE__) && \
+    (defined(__PIE__) || !defined(__PIC__))
+
+// An interpreter's step is so short that each load shows, and this saves three. It is not for
+// shared libraries, which have little such storage to spare, or for constant keys, whose sites can
+// be so many that their caches would eat into every thread's stack.
+//
+// The cache is defined in assembly so that no compiler can keep its address while a fiber moves to
+// another thread. Naming `site` keeps two sites from being merged into one.
+PERFTRACK_INLINE_ int perftrack_try_cached_row(const uint32_t* site, size_t index, size_t size,
+                                               intptr_t* cache) {
+  __asm__ volatile(
+      ".pushsection .tdata, \"awT\", @progbits\n\t.balign 8\n"
+      ".Lperftrack%=:\n\t.long .Lperftrack%=@tpoff, -1, 0, 0\n\t.popsection\n\t"
+      "mov{q %%fs:.Lperftrack%=@tpoff, %0| %0, fs:[.Lperftrack%=@tpoff]}"
+      : "=r"(*cache)
+      : "m"(*site));
+  if (PERFTRACK_UNLIKELY_(*cache < 0) || PERFTRACK_UNLIKELY_(index >= size)) return 0;
+  PERFTRACK_ADD_(PERFTRACK_BITS_(uint64_t*, *cache)[index], 1);
+  return 1;
+}
+
+#define PERFTRACK_TRY_ROW_(site, index, size, cache) \
+  perftrack_try_cached_row(&(site), index, size, &(cache))
+
+#else
+
+#define PERFTRACK_TRY_ROW_(site, index, size, cache) \
+  (PERFTRACK_LIKELY_((index) < (size)) && PERFTRACK_LIKELY_(PERFTRACK_TRY_COUNT_(site, index)))
 
 #endif
 

@@ -42,11 +42,14 @@ static struct perftrack_module perftrack_this_module
 #define PERFTRACK_IS_TRACKING_() \
   (PERFTRACK_AT_RUN_TIME_() && PERFTRACK_LIKELY_(PERFTRACK_LOAD_(perftrack_tracking_on)))
 
-#define PERFTRACK_IF_TRACKING_(...) \
-  do {                              \
-    if (PERFTRACK_IS_TRACKING_()) { \
-      __VA_ARGS__;                  \
-    }                               \
+// Without optimisation, two ifs take one jump fewer than an &&.
+#define PERFTRACK_IF_TRACKING_(...)                                    \
+  do {                                                                 \
+    if (PERFTRACK_AT_RUN_TIME_()) {                                    \
+      if (PERFTRACK_LIKELY_(PERFTRACK_LOAD_(perftrack_tracking_on))) { \
+        __VA_ARGS__;                                                   \
+      }                                                                \
+    }                                                                  \
   } while (0)
 
 // The amount comes first: it may suspend a coroutine, and a target is only good in its own thread.

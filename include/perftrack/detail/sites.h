@@ -37,11 +37,13 @@ static inline struct perftrack_piece perftrack_name_at(const void* names, size_t
 }
 
 // Out of line, to keep an interpreter's dispatch small.
-static __attribute__((noinline, unused)) void perftrack_count_named(
-    uint32_t* site, struct perftrack_module* module, const char* category, int64_t index,
-    const void* names, size_t size) {
+static __attribute__((noinline, unused)) void perftrack_count_named(uint32_t* site, intptr_t cache,
+                                                                    const char* category,
+                                                                    int64_t index,
+                                                                    const void* names,
+                                                                    size_t size) {
   const struct perftrack_row row = {perftrack_text(category), names, size, perftrack_name_at};
-  perftrack_count_indexed(site, module, &row, perftrack_number(index));
+  perftrack_count_indexed(site, cache, &perftrack_this_module, &row, perftrack_number(index));
 }
 #endif
 
@@ -94,16 +96,17 @@ PERFTRACK_INLINE_ int64_t perftrack_value_of(__int128_t value) {
            default : 0)
 
 // The initialiser fails to compile unless `names` is one static array.
-#define PERFTRACK_COUNT_INDEXED_(category, index, names)                                         \
-  _Static_assert(PERFTRACK_POINTERS_(names), "The names must be an array of char pointers.");    \
-  static __typeof__((names)[0])(*const perftrack_names)[PERFTRACK_SIZE_OF_(names)] = &(names);   \
-  enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) };                                    \
-  static uint32_t perftrack_site = PERFTRACK_NO_PLACE_;                                          \
-  const int64_t perftrack_index = (int64_t)(index);                                              \
-  if (!perftrack_fixed ||                                                                        \
-      PERFTRACK_UNLIKELY_((uint64_t)perftrack_index >= PERFTRACK_SIZE_OF_(names)) ||             \
-      PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(perftrack_site, (size_t)perftrack_index)))       \
-  perftrack_count_named(perftrack_fixed ? &perftrack_site : 0, &perftrack_this_module, category, \
+#define PERFTRACK_COUNT_INDEXED_(category, index, names)                                       \
+  _Static_assert(PERFTRACK_POINTERS_(names), "The names must be an array of char pointers.");  \
+  static __typeof__((names)[0])(*const perftrack_names)[PERFTRACK_SIZE_OF_(names)] = &(names); \
+  enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) };                                  \
+  static uint32_t perftrack_site = PERFTRACK_NO_PLACE_;                                        \
+  const int64_t perftrack_index = (int64_t)(index);                                            \
+  intptr_t perftrack_cache = 0;                                                                \
+  if (!perftrack_fixed ||                                                                      \
+      PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_ROW_(perftrack_site, (size_t)perftrack_index,         \
+                                              PERFTRACK_SIZE_OF_(names), perftrack_cache)))    \
+  perftrack_count_named(perftrack_fixed ? &perftrack_site : 0, perftrack_cache, category,      \
                         perftrack_index, perftrack_names, PERFTRACK_SIZE_OF_(names))
 
 #define PERFTRACK_AS_COUNT_(number) perftrack_count_of(number)

@@ -115,11 +115,11 @@ static Piece NameAt(const void* names, std::size_t index) noexcept {
 
 // Out of line, to keep an interpreter's dispatch small.
 template <class Index, class Names>
-__attribute__((noinline)) static void CountIndexed(uint32_t* site, perftrack_module* module,
-                                                   CategoryName category, Index index,
-                                                   const Names& names) noexcept {
+__attribute__((noinline)) static void CountIndexed(uint32_t* site, intptr_t cache,
+                                                   perftrack_module* module, CategoryName category,
+                                                   Index index, const Names& names) noexcept {
   const perftrack_row row{Prepare(category), &names, SizeOf(names), NameAt<Names>};
-  perftrack_count_indexed(site, module, &row, Prepare(index));
+  perftrack_count_indexed(site, cache, module, &row, Prepare(index));
 }
 
 template <bool kFixed, class Tag, class Name, class Index, class Names>
@@ -127,12 +127,12 @@ PERFTRACK_ALWAYS_INLINE_ void CountAt(perftrack_module* module, const Name& cate
                                       const Names& names) noexcept {
   const auto index = AsInteger(given);
   const auto at = static_cast<std::size_t>(index);
+  intptr_t cache = 0;
   // A span or a vector may have other names, or more of them, at the same address.
   if constexpr (!kFixed || !std::is_aggregate_v<Names>) {
-    CountIndexed(nullptr, module, category, index, names);
-  } else if (PERFTRACK_UNLIKELY_(at >= SizeOf(names)) ||
-             PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(place_of<Tag>, at))) {
-    CountIndexed(&place_of<Tag>, module, category, index, names);
+    CountIndexed(nullptr, cache, module, category, index, names);
+  } else if (PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_ROW_(place_of<Tag>, at, SizeOf(names), cache))) {
+    CountIndexed(&place_of<Tag>, cache, module, category, index, names);
   }
 }
 

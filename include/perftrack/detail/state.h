@@ -109,8 +109,6 @@ struct perftrack_module {
 };
 
 PERFTRACK_EXTERN_ unsigned char perftrack_tracking_on;
-// Rises at each reset. It is never 0.
-PERFTRACK_EXTERN_ uint32_t perftrack_epoch;
 
 // The library's thread-local variable, perftrack_current, is two pointers. These are their offsets.
 #define PERFTRACK_THREAD_AT_ 0

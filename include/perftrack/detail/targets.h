@@ -17,7 +17,7 @@ struct perftrack_page {
   uint8_t shift;
   uint8_t first;     // The octave's smallest magnitude, shifted: 0 or 64.
   uint8_t negative;  // The magnitudes are ~value.
-  int64_t edge;
+  uint64_t edge;
   uint64_t counts[65];
 };
 
@@ -33,7 +33,7 @@ struct perftrack_values {
   uint32_t sum_version;  // Odd while `next_sum` stands in for `sum`.
   int64_t min;
   int64_t max;
-  uint64_t span;    // max - min + 1, so that one comparison tests both.
+  uint64_t span;    // max - min + 1, or 0 after a reset: one comparison tests all three.
   uint64_t sum[2];  // Low word first.
   uint64_t next_sum[2];
   int64_t newest;
@@ -111,7 +111,7 @@ PERFTRACK_INLINE_ size_t perftrack_octave(uint64_t bits) {
 
 PERFTRACK_INLINE_ void perftrack_make_newest(struct perftrack_values* values,
                                              struct perftrack_page* page, int64_t value,
-                                             int64_t magnitude) {
+                                             uint64_t magnitude) {
   // A reader that sees a count must see what was stored before it.
 #if defined(__x86_64__) && !defined(PERFTRACK_TSAN_)
   PERFTRACK_ADD_(*values->newest_bucket, 1);
@@ -130,12 +130,12 @@ PERFTRACK_INLINE_ void perftrack_add_to_distribution(struct perftrack_values* va
   struct perftrack_page* page = values->pages[perftrack_octave(bits)];
   uint64_t sum;
   if (PERFTRACK_UNLIKELY_(!page) ||
-      PERFTRACK_UNLIKELY_(values->epoch != PERFTRACK_LOAD_(perftrack_epoch)) ||
-      PERFTRACK_UNLIKELY_(bits - PERFTRACK_CAST_(uint64_t, values->min) >= values->span) ||
+      PERFTRACK_UNLIKELY_(bits - PERFTRACK_CAST_(uint64_t, values->min) >=
+                          PERFTRACK_LOAD_(values->span)) ||
       PERFTRACK_UNLIKELY_(__builtin_add_overflow(values->sum[0], bits, &sum))) {
     perftrack_add_rare_value(values, value);
   } else {
-    perftrack_make_newest(values, page, value, value);
+    perftrack_make_newest(values, page, value, bits);
     PERFTRACK_STORE_(values->sum[0], sum);
   }
 }

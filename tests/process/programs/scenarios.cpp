@@ -53,7 +53,11 @@ int Everything() {
 int Fork() {
   PERFTRACK_TIME_SCOPE("t", "open at the fork");
   PERFTRACK_SAMPLE_SCOPE("s", "open at the fork");
-  const auto note = [](int count) { PERFTRACK_NOTE_EVENTS("c", count, "k"); };
+  static const char* const kNames[] = {"k"};
+  const auto note = [](int count) __attribute__((noinline)) {
+    PERFTRACK_NOTE_EVENTS("c", count, "k");
+    while (count-- > 0) PERFTRACK_NOTE_INDEXED("indexed", 0, kNames);
+  };
   note(5);
   const pid_t child = fork();
   if (child != 0) return Wait(child);
