@@ -119,8 +119,17 @@ PERFTRACK_INLINE_ void perftrack_make_newest(struct perftrack_values* values,
   __atomic_store_n(values->newest_bucket, *values->newest_bucket + 1, __ATOMIC_RELEASE);
 #endif
   PERFTRACK_STORE_(values->newest, value);
-  values->newest_bucket =
-      &page->counts[((magnitude >> page->shift) & 63) + (magnitude > page->edge)];
+  uint64_t bucket = (magnitude >> page->shift) & 63;
+#ifdef __x86_64__
+  // Compilers make four instructions of this.
+  __asm__("cmp{q %2, %1| %1, %2}\n\tadc{q $0, %0| %0, 0}"
+          : "+r"(bucket)
+          : "m"(page->edge), "r"(magnitude)
+          : "cc");
+#else
+  bucket += magnitude > page->edge;
+#endif
+  values->newest_bucket = &page->counts[bucket];
 }
 
 PERFTRACK_INLINE_ void perftrack_add_to_distribution(struct perftrack_values* values,
