@@ -94,8 +94,7 @@ std::vector<Item> Group(RecordList& records) {
   for (std::size_t i = 0; i < categories.size(); ++i) ranks[categories[i].data()] = i;
 
   std::vector<Item> items;
-  items.reserve(records.size());
-  os::ExpectDenseUse(items.data(), items.capacity() * sizeof(Item));
+  os::ReserveDense(items, records.size());
   for (Record& record : records) {
     if (record.count == 0 && (!record.measures || *record.measures == Measures{})) continue;
     items.push_back(
@@ -112,8 +111,7 @@ std::vector<Record> Assemble(RecordList& records, TextPool& pool) {
   ForEachTie(items, SortByKeyAndModule);
 
   std::vector<Record> sorted;
-  sorted.reserve(items.size());
-  os::ExpectDenseUse(sorted.data(), sorted.capacity() * sizeof(Record));
+  os::ReserveDense(sorted, items.size());
   for (std::size_t i = 0; i < items.size(); ++i) {
     FetchAhead(items, i);
     Record& record = *items[i].record;

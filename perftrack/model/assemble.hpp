@@ -11,7 +11,7 @@ namespace perftrack::model {
 
 // Grows without moving its records or holding twice their memory.
 using RecordList =
-    boost::container::deque<Record, void,
+    boost::container::deque<Record, std::pmr::polymorphic_allocator<Record>,
                             boost::container::deque_options_t<boost::container::block_size<512>>>;
 
 // Puts records in a snapshot's order, adds up equal ones and drops empty ones. Their keys are

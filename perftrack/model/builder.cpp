@@ -28,7 +28,8 @@ struct SnapshotBuilder::State {
   std::string_view category;
   std::string_view module;
   model::FlatIndex index;
-  model::RecordList records;
+  std::pmr::monotonic_buffer_resource record_memory{os::DenseHeap()};
+  model::RecordList records{&record_memory};
   std::vector<Place> places;
   std::size_t last = 0;
   model::CallTreeBuilder call_tree;

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <vector>
 
+#include "perftrack/os/memory.hpp"
+
 namespace perftrack::model {
 
 // Sorts by the 64-bit `number(row)` in linear time. Unlike Boost's radix sort it is stable, which
@@ -20,7 +22,9 @@ void StableSortBy(std::vector<Row>& rows, Number number) {
   }
   std::uint64_t differing = 0;
   for (const Row& row : rows) differing |= number(row) ^ number(rows.front());
-  std::vector<Row> sorted(rows.size());
+  std::vector<Row> sorted;
+  os::ReserveDense(sorted, rows.size());
+  sorted.resize(rows.size());
   for (int shift = 0; shift < 64 && differing >> shift != 0; shift += kDigitBits) {
     const auto digit = [&](const Row& row) { return number(row) >> shift & (kDigits - 1); };
     std::vector<std::size_t> places(kDigits);

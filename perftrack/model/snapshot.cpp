@@ -6,6 +6,7 @@
 #include "perftrack/model/call_tree.hpp"
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/os/memory.hpp"
 
 namespace perftrack {
 namespace {
@@ -178,7 +179,7 @@ Snapshot Snapshot::SumModules() const {
     return *this;
   }
   auto data = WithoutRecords(*data_);
-  data->records.reserve(size());
+  os::ReserveDense(data->records, size());
   for (const Record& record : *this) {
     Record* last = data->records.empty() ? nullptr : &data->records.back();
     if (last != nullptr && model::SameText(last->key, record.key) && last->kind == record.kind &&

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "perftrack/model/flat_index.hpp"
+#include "perftrack/os/memory.hpp"
 
 namespace perftrack::model {
 
@@ -38,7 +39,7 @@ class TextPool {
   }
 
  private:
-  std::pmr::monotonic_buffer_resource memory_{std::pmr::new_delete_resource()};
+  std::pmr::monotonic_buffer_resource memory_{os::DenseHeap()};
   FlatIndex index_;
   std::vector<std::string_view> shared_;
 };

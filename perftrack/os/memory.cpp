@@ -20,6 +20,18 @@ struct alignas(16) Arena {
 
 constinit std::atomic<Arena*> current_arena = nullptr;
 
+class DenseResource final : public std::pmr::memory_resource {
+  void* do_allocate(std::size_t size, std::size_t alignment) override {
+    void* memory = std::pmr::new_delete_resource()->allocate(size, alignment);
+    ExpectDenseUse(memory, size);
+    return memory;
+  }
+  void do_deallocate(void* memory, std::size_t size, std::size_t alignment) override {
+    std::pmr::new_delete_resource()->deallocate(memory, size, alignment);
+  }
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
+};
+
 }  // namespace
 
 void* MapZeros(std::size_t size, Use use) {
@@ -32,6 +44,15 @@ void* MapZeros(std::size_t size, Use use) {
 void ExpectDenseUse(void* memory, std::size_t size) {
   if (std::align(kHugePage, kHugePage, memory, size) == nullptr) return;
   madvise(memory, size / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+std::pmr::memory_resource* DenseHeap() {
+  // Never destroyed, since a snapshot may outlive every static object.
+  static constinit union Immortal {
+    DenseResource resource{};
+    ~Immortal() {}
+  } heap;
+  return &heap.resource;
 }
 
 void Discard(void* pages, std::size_t size) { madvise(pages, size, MADV_DONTNEED); }

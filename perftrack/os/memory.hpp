@@ -3,6 +3,7 @@
 #define PERFTRACK_OS_MEMORY_HPP_
 
 #include <cstddef>
+#include <memory_resource>
 
 namespace perftrack::os {
 
@@ -16,6 +17,15 @@ void* MapZeros(std::size_t size, Use use);
 
 // Asks for huge pages under a large allocation that is about to be filled, to save page faults.
 void ExpectDenseUse(void* memory, std::size_t size);
+
+template <class Vector>
+void ReserveDense(Vector& vector, std::size_t size) {
+  vector.reserve(size);
+  ExpectDenseUse(vector.data(), size * sizeof(typename Vector::value_type));
+}
+
+// operator new, with ExpectDenseUse. Unlike the rest of this file, it is not for recording.
+std::pmr::memory_resource* DenseHeap();
 
 // Gives whole pages back. They stay mapped, and read as zero.
 void Discard(void* pages, std::size_t size);

@@ -24,7 +24,7 @@ void WriteRows(std::span<const Record> events, Output& out) {
     std::string_view key;
   };
   std::vector<Row> rows;
-  rows.reserve(events.size());
+  os::ReserveDense(rows, events.size());
   for (const Record& event : events) rows.push_back({event.count, event.key});
   model::StableSortBy(rows, [](const Row& row) { return row.count; });
   for (const Row& row : rows) {

@@ -254,7 +254,8 @@ class Reader {
   std::uint32_t module_id_ = UINT32_MAX;
   std::string_view module_;
   std::string_view category_ = text_->Share("");
-  model::RecordList records_;
+  std::pmr::monotonic_buffer_resource record_memory_{os::DenseHeap()};
+  model::RecordList records_{&record_memory_};
   std::vector<Record*> dense_;
   std::unordered_map<std::uint32_t, Record*> sparse_;
   std::unordered_map<Record*, MeasuresReader> measured_;
