@@ -34,9 +34,7 @@ void RunWorkers(std::size_t most, const std::function<void()>& work) {
     hand_over(std::move(error));
   };
   hand_over();
-  // While it waits, this thread must not take up an outer job, which may be long.
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(std::size_t{0}, most, task, tbb::simple_partitioner()); });
+  tbb::parallel_for(std::size_t{0}, most, task, tbb::simple_partitioner());
   hand_over();
   if (first_error) std::rethrow_exception(first_error);
 }

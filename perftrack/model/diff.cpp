@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <perftrack/diff.hpp>
 
 #include "perftrack/model/snapshot_data.hpp"
@@ -25,30 +26,48 @@ std::int64_t ChangeIn(const Snapshot& before, const Snapshot& after, CountOf cou
 
 // One price for each category, the later side's if it has one. Measured prices vary from run to
 // run, often by more than the counts do, and that is no change in the program.
-CostModel CommonCosts(const Snapshot& before, const Snapshot& after) {
-  CostModel costs;
-  for (const Snapshot* side : {&before, &after}) {
-    const std::vector<Price>& prices = side->origin().prices;
-    for (const std::string_view category : side->categories()) {
-      const model::Totals events = model::AddUp(side->records(category, Kind::kEvent));
-      if (events.cost_fs <= 0) continue;
-      const auto known = std::partition_point(
-          prices.begin(), prices.end(), [&](const Price& p) { return p.category < category; });
-      const Price basis = known != prices.end() && known->category == category ? *known : Price{};
-      const double seconds = events.nanoseconds() / 1e9 / static_cast<double>(events.count);
-      costs.Set(category, std::chrono::duration<double>(std::min(seconds, model::kDearestSeconds)),
-                basis.source, basis.host);
+class CommonCosts {
+ public:
+  CommonCosts(const Snapshot& before, const Snapshot& after) {
+    Adopt(before);
+    Adopt(after);
+  }
+
+  Snapshot Apply(const Snapshot& side) const {
+    if (means_.prices().empty()) return side;
+    auto data = std::make_shared<detail::SnapshotData>(*side.data());
+    model::ApplyCosts(*data, means_);
+    data->origin.prices.clear();
+    for (const auto& [category, prices] : sources_) {
+      data->origin.prices.insert(data->origin.prices.end(), prices.begin(), prices.end());
+    }
+    return Snapshot(std::move(data));
+  }
+
+ private:
+  void Adopt(const Snapshot& side) {
+    std::map<std::string_view, std::vector<Price>> stated;
+    for (const Price& price : side.origin().prices) stated[price.category].push_back(price);
+    for (const std::string_view category : side.categories()) {
+      const model::Totals events = model::AddUp(side.records(category, Kind::kEvent));
+      if (events.count == 0 || (events.cost_fs == 0 && !stated.contains(category))) continue;
+      const double mean = events.nanoseconds() / 1e9 / static_cast<double>(events.count);
+      means_.Set(category,
+                 std::chrono::duration<double>(std::clamp(mean, 0.0, model::kDearestSeconds)));
+      sources_[category] = stated[category];
     }
   }
-  return costs;
-}
+
+  CostModel means_;
+  std::map<std::string_view, std::vector<Price>> sources_;  // The prices behind each mean.
+};
 
 }  // namespace
 
 Difference::Difference(const Snapshot& before, const Snapshot& after, Modules modules) {
-  const CostModel costs = CommonCosts(before, after);
-  before_ = WithCosts(modules == Modules::kSum ? before.SumModules() : before, costs);
-  after_ = WithCosts(modules == Modules::kSum ? after.SumModules() : after, costs);
+  const CommonCosts costs(before, after);
+  before_ = costs.Apply(modules == Modules::kSum ? before.SumModules() : before);
+  after_ = costs.Apply(modules == Modules::kSum ? after.SumModules() : after);
   const Record absent;
   const Record* old = before_.begin();
   const Record* now = after_.begin();

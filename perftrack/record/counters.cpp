@@ -134,7 +134,7 @@ void perftrack_count_indexed(uint32_t* site, intptr_t cache, perftrack_module* m
     perftrack::store::Store(*site, place, std::memory_order_release);
   if (!Count(entry, place, index.word)) {
     perftrack_add_event(ResolveConstant(entry, *module, PERFTRACK_EVENT_, key));
-  } else if (cache != 0) {
+  } else if (cache < 0) {
     entry.FillRowCache(cache, perftrack::store::CountsOf(*entry.shard()->counters) + place);
   }
 }

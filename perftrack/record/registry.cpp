@@ -59,8 +59,8 @@ void Reset() {
   const std::lock_guard lock(reading);
   if (const auto view = record::storage::View()) store::MoveBaselines(*view);
   record::storage::Restart();
-  ++record::timing_epoch;
   if (const auto view = record::storage::View()) record::ClearSpans(*view);
+  ++record::timing_epoch;
 }
 
 void SetCost(CategoryName category, std::chrono::duration<double> per_event) {

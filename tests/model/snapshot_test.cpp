@@ -110,6 +110,17 @@ BOOST_AUTO_TEST_CASE(DiffPricesBothSidesAlike) {
   BOOST_TEST(diff.begin()[1].seconds() == -5e-6);
 }
 
+BOOST_AUTO_TEST_CASE(DiffTakesTheLaterPricesAsTheyAre) {
+  const auto at = [](std::chrono::microseconds cost, const char* host) {
+    return WithCosts({{"c", "k", 10}}, CostModel().Set("c", cost, CostSource::kMeasured, host));
+  };
+  const Snapshot merged = Merge(at(1us, "a"), at(3us, "b"));
+  const Difference diff = Diff(at(9us, "c"), merged);
+  BOOST_TEST(diff.begin()->seconds_before == 20e-6);
+  BOOST_CHECK(diff.before().origin().prices == merged.origin().prices);
+  BOOST_TEST(Diff(merged, at(0us, "a")).begin()->seconds_before == 0);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace perftrack::test

@@ -12,7 +12,7 @@ struct perftrack_row {
   struct perftrack_piece (*name)(const void* names, size_t index);  // Null data if it has none.
 };
 
-// In an executable, each indexed site has one of these in thread-local storage.
+// In an executable, each copy of an indexed site has one of these in thread-local storage.
 struct perftrack_row_cache {
   // The address of the row. Until it is filled, its own offset from the thread pointer, which is
   // negative: that is how the library finds it.
@@ -24,8 +24,8 @@ struct perftrack_row_cache {
 PERFTRACK_ENTRY_ void perftrack_count_constant(uint32_t* site, struct perftrack_module* module,
                                                const struct perftrack_piece* pieces,
                                                size_t count) PERFTRACK_NOEXCEPT_;
-// `site` is null if the category or the array may vary. `cache` is the offset of the site's
-// cache from the thread pointer, or 0. `index` is a number.
+// `site` is null if the category or the array may vary. If `cache` is negative, it is the offset of
+// a cache to fill. `index` is a number.
 PERFTRACK_ENTRY_ void perftrack_count_indexed(uint32_t* site, intptr_t cache,
                                               struct perftrack_module* module,
                                               const struct perftrack_row* row,

@@ -33,6 +33,12 @@ PERFTRACK_INLINE_ uint64_t perftrack_load1(const char* bytes) {
   return PERFTRACK_CAST_(unsigned char, *bytes);
 }
 
+// Hides which array the text is in, or g++ would warn of loads that a small one's size rules out.
+PERFTRACK_INLINE_ const char* perftrack_unbounded(const char* text, size_t size) {
+  if (!__builtin_constant_p(size)) __asm__("" : "+r"(text));
+  return text;
+}
+
 // Picks `text` if it has eight bytes, else the middle of sixteen zero bytes.
 PERFTRACK_INLINE_ const char* perftrack_long_or_zeros(const char* text, size_t size) {
   const char* zeros = &"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"[8];
@@ -52,8 +58,7 @@ PERFTRACK_INLINE_ const char* perftrack_long_or_zeros(const char* text, size_t s
 // `size` is at most PERFTRACK_SHORT_TEXT_.
 PERFTRACK_INLINE_ struct perftrack_words perftrack_load_words(const char* text, size_t size) {
   struct perftrack_words words = {0, 0, 0, 0, 0};
-  // Or g++ would warn, for a small array, of loads that its size rules out.
-  if (!__builtin_constant_p(size)) __asm__("" : "+r"(text));
+  text = perftrack_unbounded(text, size);
   if (PERFTRACK_LIKELY_(size >= 4)) {
     const char* base = perftrack_long_or_zeros(text, size);
     const ptrdiff_t last = PERFTRACK_CAST_(ptrdiff_t, size) - 8;
@@ -103,6 +108,7 @@ PERFTRACK_INLINE_ int perftrack_equals(const char* text, size_t size,
                                        const struct perftrack_words* words, const char* other) {
   if (__builtin_constant_p(size) && size == 0) return 1;
   if (__builtin_constant_p(size) || PERFTRACK_UNLIKELY_(size > PERFTRACK_SHORT_TEXT_)) {
+    text = perftrack_unbounded(text, size);
     return __builtin_memcmp(text, other, size) == 0;
   }
   const struct perftrack_words y = perftrack_load_words(other, size);

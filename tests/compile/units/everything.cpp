@@ -24,6 +24,8 @@ inline int Work([[maybe_unused]] int index) {
   else
     PERFTRACK_NOTE_EVENT("secret", "type ", perftrack::TypeOf(index), " ", Helper() > 0, 'c', 1.5F);
   PERFTRACK_NOTE_EVENT("secret", perftrack::TypeOf(Shape()));
+  char small[3] = {static_cast<char>('a' + index)};
+  PERFTRACK_NOTE_EVENT("secret", small);
   PERFTRACK_NOTE_EVENTS("secret", Helper(), "bytes");
   PERFTRACK_NOTE_EVENTF("secret", "%d", Helper());
   PERFTRACK_NOTE_INDEXED("secret", index, kNames);
