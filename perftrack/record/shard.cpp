@@ -118,7 +118,7 @@ std::size_t SignatureSize(std::span<const perftrack_piece> pieces) {
 
 char* Sign(perftrack_cell& cell, std::uint32_t tag, std::span<const perftrack_piece> pieces) {
   cell.tag = tag;
-  perftrack_words words[kMostPieces];
+  auto* words = PERFTRACK_WORDS_FOR(pieces);
   cell.hash = perftrack_hash_pieces(tag, pieces.data(), pieces.size(), words);
   auto* shape = reinterpret_cast<std::uint16_t*>(&cell + 1);
   auto* bytes = reinterpret_cast<char*>(shape + pieces.size());

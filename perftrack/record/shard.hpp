@@ -21,8 +21,10 @@ extern "C" PERFTRACK_API constinit thread_local perftrack_pointers perftrack_cur
 
 namespace perftrack::record {
 
-// With the category.
-constexpr std::size_t kMostPieces = 64;
+// Room on the stack for the words of some pieces. Room for all 64 that a key may have would cost
+// each thread another page.
+#define PERFTRACK_WORDS_FOR(pieces) \
+  static_cast<perftrack_words*>(__builtin_alloca((pieces).size() * sizeof(perftrack_words)))
 
 struct VmSampling {
   std::uint32_t generation;  // Of the rate that the next sample was drawn at; 0 if none was.
@@ -51,7 +53,7 @@ struct Shard {
 
   PERFTRACK_ALWAYS_INLINE_ perftrack_cell* Find(std::uint32_t tag,
                                                 std::span<const perftrack_piece> pieces) const {
-    perftrack_words words[kMostPieces];
+    auto* words = PERFTRACK_WORDS_FOR(pieces);
     return perftrack_find(&thread, tag, pieces.data(), pieces.size(), words);
   }
 

@@ -28,6 +28,7 @@ void WriteRows(std::span<const Record> events, Output& out) {
   for (const Record& event : events) rows.push_back({event.count, event.key});
   model::StableSortBy(rows, [](const Row& row) { return row.count; });
   for (const Row& row : rows) {
+    if (&rows.back() - &row >= 16) __builtin_prefetch((&row)[16].key.data());
     out.WriteEscaped(row.key);
     out.Write(' ');
     out.WriteCount(row.count);

@@ -254,7 +254,9 @@ class Reader {
   std::uint32_t module_id_ = UINT32_MAX;
   std::string_view module_;
   std::string_view category_ = text_->Share("");
-  std::pmr::monotonic_buffer_resource record_memory_{os::DenseHeap()};
+  // Records take about twice the room of their cells. One block for all can have huge pages.
+  std::pmr::monotonic_buffer_resource record_memory_{
+      std::min<std::size_t>(2 * view_.bytes(), 256 << 20), os::DenseHeap()};
   model::RecordList records_{&record_memory_};
   std::vector<Record*> dense_;
   std::unordered_map<std::uint32_t, Record*> sparse_;
