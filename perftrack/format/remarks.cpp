@@ -1,6 +1,6 @@
 #include "perftrack/format/remarks.hpp"
 
-#include "perftrack/text/costs_line.hpp"
+#include "perftrack/report/costs_line.hpp"
 #include "perftrack/text/escape.hpp"
 
 namespace perftrack::format {
@@ -22,7 +22,7 @@ Lines Escaped(Lines lines) {
 }
 
 Lines CostsOf(const Snapshot& snapshot) {
-  return snapshot.origin().prices.empty() ? Lines() : Lines{text::CostsLine(snapshot)};
+  return snapshot.origin().prices.empty() ? Lines() : Lines{report::CostsLine(snapshot)};
 }
 
 }  // namespace

@@ -5,8 +5,8 @@
 #include "perftrack/model/radix_sort.hpp"
 #include "perftrack/model/totals.hpp"
 #include "perftrack/model/vm_categories.hpp"
+#include "perftrack/report/costs_line.hpp"
 #include "perftrack/report/sections.hpp"
-#include "perftrack/text/costs_line.hpp"
 
 namespace perftrack {
 namespace {
@@ -78,7 +78,7 @@ void WriteEvents(const Snapshot& snapshot, Output& out) {
   out.Write("\n---- Performance Summary ----\n\n");
   double seconds = 0;
   for (const std::string_view category : categories) seconds += WriteTotal(snapshot, category, out);
-  out.Print("\nTotal Known Times: {:.6g}\n{}\n", seconds, text::CostsLine(snapshot));
+  out.Print("\nTotal Known Times: {:.6g}\n{}\n", seconds, report::CostsLine(snapshot));
 }
 
 void WriteSampledTotals(const Snapshot& snapshot, Output& out) {

@@ -6,7 +6,7 @@ include(../format/html/embed.cmake)
 set(html_page ${CMAKE_CURRENT_BINARY_DIR}/html_page.cpp)
 perftrack_embed_html(${html_page})
 
-file(GLOB tools_sources CONFIGURE_DEPENDS *.cpp ../format/*.cpp)
+file(GLOB tools_sources CONFIGURE_DEPENDS *.cpp ../format/*.cpp ../report/costs_line.cpp)
 list(FILTER tools_sources EXCLUDE REGEX "/json_writer.cpp$")
 perftrack_add_library(perftrack_tools tools perftrack-tools ${tools_sources} ${html_page})
 set_property(TARGET perftrack_tools APPEND PROPERTY INSTALL_RPATH "$ORIGIN")

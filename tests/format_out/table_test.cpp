@@ -2,7 +2,7 @@
 #include <regex>
 #include <set>
 
-#include "perftrack/text/costs_line.hpp"
+#include "perftrack/report/costs_line.hpp"
 #include "tests/format_out/examples.hpp"
 
 namespace perftrack::test {
@@ -46,7 +46,7 @@ Call tree: 10.0us
 6.00us   60.0%  ██████      4.00us      3  · parse
 2.00us   20.0%  ██          2.00us      1  · · lex
 )");
-  CHECK_HAS(table, text::CostsLine(Small()));
+  CHECK_HAS(table, report::CostsLine(Small()));
 }
 
 BOOST_AUTO_TEST_CASE(TableOfChanges) {

@@ -1,14 +1,14 @@
-#ifndef PERFTRACK_TEXT_COSTS_LINE_HPP_
-#define PERFTRACK_TEXT_COSTS_LINE_HPP_
+#ifndef PERFTRACK_REPORT_COSTS_LINE_HPP_
+#define PERFTRACK_REPORT_COSTS_LINE_HPP_
 
 #include <perftrack/snapshot.hpp>
 #include <string>
 
-namespace perftrack::text {
+namespace perftrack::report {
 
 // One escaped line, starting "Costs:" and with no newline, that says where the costs came from.
 std::string CostsLine(const Snapshot& snapshot);
 
-}  // namespace perftrack::text
+}  // namespace perftrack::report
 
-#endif  // PERFTRACK_TEXT_COSTS_LINE_HPP_
+#endif  // PERFTRACK_REPORT_COSTS_LINE_HPP_

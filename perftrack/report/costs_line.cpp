@@ -1,4 +1,4 @@
-#include "perftrack/text/costs_line.hpp"
+#include "perftrack/report/costs_line.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,7 +9,7 @@
 #include "perftrack/text/escape.hpp"
 #include "perftrack/text/units.hpp"
 
-namespace perftrack::text {
+namespace perftrack::report {
 namespace {
 
 struct Group {
@@ -19,7 +19,7 @@ struct Group {
 
 std::string Provenance(CostSource source, const std::set<std::string>& hosts) {
   const std::string host =
-      hosts.size() == 1 ? Escape(*hosts.begin()) : fmt::format("{} hosts", hosts.size());
+      hosts.size() == 1 ? text::Escape(*hosts.begin()) : fmt::format("{} hosts", hosts.size());
   switch (source) {
     case CostSource::kMeasured:
       return "measured on " + host;
@@ -54,9 +54,9 @@ std::string CostsLine(const Snapshot& snapshot) {
   for (const auto& [source, group] : groups) {
     std::vector<std::string> prices;
     for (const auto& [category, range] : group.ranges) {
-      const std::string low = Duration(static_cast<double>(range.first) / 1e6);
-      const std::string high = Duration(static_cast<double>(range.second) / 1e6);
-      prices.push_back(Escape(category) + " " + low + (low == high ? "" : ".." + high));
+      const std::string low = text::Duration(static_cast<double>(range.first) / 1e6);
+      const std::string high = text::Duration(static_cast<double>(range.second) / 1e6);
+      prices.push_back(text::Escape(category) + " " + low + (low == high ? "" : ".." + high));
     }
     parts.push_back(
         fmt::format("{} per event, {}", fmt::join(prices, ", "), Provenance(source, group.hosts)));
@@ -64,4 +64,4 @@ std::string CostsLine(const Snapshot& snapshot) {
   return fmt::format("Costs: {}.", fmt::join(parts, "; "));
 }
 
-}  // namespace perftrack::text
+}  // namespace perftrack::report
