@@ -2,7 +2,6 @@
 #include <regex>
 #include <set>
 
-#include "perftrack/report/costs_line.hpp"
 #include "tests/format_out/examples.hpp"
 
 namespace perftrack::test {
@@ -46,7 +45,7 @@ Call tree: 10.0us
 6.00us   60.0%  ██████      4.00us      3  · parse
 2.00us   20.0%  ██          2.00us      1  · · lex
 )");
-  CHECK_HAS(table, report::CostsLine(Small()));
+  CHECK_HAS(table, "Costs: GC 40.0us per event, set by the program.");
 }
 
 BOOST_AUTO_TEST_CASE(TableOfChanges) {
