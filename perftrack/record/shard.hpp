@@ -24,7 +24,7 @@ namespace perftrack::record {
 // Room on the stack for the words of some pieces. Room for all 64 that a key may have would cost
 // each thread another page.
 #define PERFTRACK_WORDS_FOR(pieces) \
-  static_cast<perftrack_words*>(__builtin_alloca((pieces).size() * sizeof(perftrack_words)))
+  (static_cast<perftrack_words*>(__builtin_alloca((pieces).size() * sizeof(perftrack_words))))
 
 struct VmSampling {
   std::uint32_t generation;  // Of the rate that the next sample was drawn at; 0 if none was.

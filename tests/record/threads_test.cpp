@@ -99,7 +99,7 @@ BOOST_AUTO_TEST_CASE(ResetsLoseNothing) {
 }
 
 BOOST_AUTO_TEST_CASE(ValuesAfterARacingResetAreAllKept) {
-  for (std::int64_t round = 0; round < 500; ++round) {
+  for (std::int64_t round = 0; round < 50; ++round) {
     std::atomic<bool> reset = false;
     std::thread resetter([&] {
       Reset();

@@ -81,7 +81,7 @@ void Direct(int depth) {
   if (depth > 0) Direct(depth - 1);
 }
 
-void OnLargeStack(void (*work)()) {
+[[maybe_unused]] void OnLargeStack(void (*work)()) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, std::size_t{256} << 20);
@@ -158,6 +158,8 @@ BOOST_AUTO_TEST_CASE(DirectRecursionReadsNoClock) {
   BOOST_TEST(readings == 2);
 }
 
+// So many frames overrun ThreadSanitizer's own copy of the stack, and corrupt its state.
+#ifndef PERFTRACK_TSAN_
 BOOST_AUTO_TEST_CASE(AHundredThousandLevels) {
   OnLargeStack([] {
     Even(99'999);
@@ -167,6 +169,7 @@ BOOST_AUTO_TEST_CASE(AHundredThousandLevels) {
   BOOST_TEST(Figures("direct") == "100000 99999 1 100000 100000");
   BOOST_TEST(Tree() == "direct=100000 even=50000 even/odd=500000 ");
 }
+#endif
 
 BOOST_AUTO_TEST_CASE(ExceptionsCloseScopes) {
   const auto fail = [] {
