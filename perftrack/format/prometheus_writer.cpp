@@ -138,8 +138,8 @@ void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOp
   const auto count = [](const Record& record) { return record.count; };
   Exposition metrics(snapshot, out, options.modules);
 
-  // Estimates are gauges: a new price or sample can lower one, and rate() would see a reset.
   metrics.Numbers(Kind::kEvent, "perftrack_events_total", "Events recorded.", kAsIs, count);
+  // Estimates are gauges: a new price or sample can lower one, and rate() would see a reset.
   metrics.Costs("perftrack_events_estimated_seconds", "Estimated cost of the events.");
 
   metrics.Histograms(Kind::kValue, "perftrack_values", "Values recorded.", kAsIs);
