@@ -108,9 +108,11 @@ void perftrack_add_rare_value(perftrack_values* values, int64_t value) noexcept 
   perftrack_page* page = pages != nullptr ? pages[perftrack_octave(magnitude)] : nullptr;
   if (page == nullptr) page = record::NewPage(*values, negative, magnitude);
   if (page == nullptr) return record::storage::Flag(store::kEventsDropped);
+  // Setting the span takes a locked store, which rising values should not pay for each time. An old
+  // span is only too short, and the first value that falls past it comes here and sets it.
+  if (value >= values->min && value <= values->max) record::SetSpan(*values);
   if (value < values->min) store::Store(values->min, value);
   if (value > values->max) store::Store(values->max, value);
-  record::SetSpan(*values);
   record::AddToSum(*values, value);
   if (values->has_newest == 0) store::Store(values->newest, value);
   std::atomic_signal_fence(std::memory_order_release);

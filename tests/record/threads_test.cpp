@@ -106,8 +106,8 @@ BOOST_AUTO_TEST_CASE(ValuesAfterARacingResetAreAllKept) {
       reset = true;
     });
     const auto note = [](std::int64_t value) { PERFTRACK_NOTE_VALUE("racing", value, "k"); };
-    // Each is a new maximum, so the writer keeps widening the range that the reset clears.
-    for (std::int64_t value = 0; !reset; ++value) note(value == 0 ? 1 : 100 + value);
+    // Each new maximum comes twice, so the writer keeps widening the range that the reset clears.
+    for (std::int64_t value = 0; !reset; ++value) note(value == 0 ? 1 : 100 + value / 2);
     resetter.join();
     const std::uint64_t before = TakeSnapshot().Total("racing");
     note(1);

@@ -33,7 +33,7 @@ struct perftrack_values {
   uint32_t sum_version;  // Odd while `next_sum` stands in for `sum`.
   int64_t min;
   int64_t max;
-  uint64_t span;    // max - min + 1, or 0 after a reset: one comparison tests all three.
+  uint64_t span;    // At most max - min + 1, and 0 after a reset: one comparison tests all three.
   uint64_t sum[2];  // Low word first.
   uint64_t next_sum[2];
   int64_t newest;
