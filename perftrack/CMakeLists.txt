@@ -35,7 +35,7 @@ function(perftrack_add_library target name file_name)
 endfunction()
 
 file(GLOB core_sources CONFIGURE_DEPENDS model/*.cpp record/*.cpp report/*.cpp store/*.cpp)
-perftrack_add_library(perftrack perftrack perftrack ${core_sources} format/json_writer.cpp)
+perftrack_add_library(perftrack perftrack perftrack ${core_sources})
 target_link_libraries(perftrack PRIVATE Threads::Threads)
 # Call sites assume this model. The default one makes a call, which may allocate.
 target_compile_options(perftrack PRIVATE -ftls-model=initial-exec)

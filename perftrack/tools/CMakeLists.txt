@@ -2,15 +2,15 @@ find_package(simdjson REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 
-include(../format/html/embed.cmake)
+include(../export/html/embed.cmake)
 set(html_page ${CMAKE_CURRENT_BINARY_DIR}/html_page.cpp)
 perftrack_embed_html(${html_page})
 
-file(GLOB tools_sources CONFIGURE_DEPENDS *.cpp ../format/*.cpp ../report/costs_line.cpp)
-list(FILTER tools_sources EXCLUDE REGEX "/json_writer.cpp$")
+file(GLOB tools_sources CONFIGURE_DEPENDS *.cpp ../query/*.cpp ../present/*.cpp
+     ../import/*.cpp ../export/*.cpp ../report/costs_line.cpp)
 perftrack_add_library(perftrack_tools tools perftrack-tools ${tools_sources} ${html_page})
 set_property(TARGET perftrack_tools APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
 # The file says why.
-set_source_files_properties(../format/workers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+set_source_files_properties(../import/workers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 target_include_directories(perftrack_tools SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(perftrack_tools PUBLIC perftrack PRIVATE simdjson::simdjson ZLIB::ZLIB)

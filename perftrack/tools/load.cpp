@@ -9,9 +9,9 @@
 #include <mutex>
 #include <perftrack/tools/load.hpp>
 
-#include "perftrack/format/json_parser.hpp"
-#include "perftrack/format/readers.hpp"
-#include "perftrack/format/workers.hpp"
+#include "perftrack/import/json_parser.hpp"
+#include "perftrack/import/readers.hpp"
+#include "perftrack/import/workers.hpp"
 #include "perftrack/os/file.hpp"
 #include "perftrack/store/live_file.hpp"
 #include "perftrack/tools/load_inputs.hpp"

@@ -1,7 +1,7 @@
 #include <perftrack/tools/parse.hpp>
 
-#include "perftrack/format/json_parser.hpp"
-#include "perftrack/format/readers.hpp"
+#include "perftrack/import/json_parser.hpp"
+#include "perftrack/import/readers.hpp"
 
 namespace perftrack {
 

@@ -3,11 +3,11 @@
 
 #include <perftrack/tools/report.hpp>
 
-#include "perftrack/format/output_format.hpp"
-#include "perftrack/format/remarks.hpp"
+#include "perftrack/export/output_format.hpp"
+#include "perftrack/present/remarks.hpp"
 #include "perftrack/text/escape.hpp"
 
-// Each output format: its name, and the OutputFormat that its file in format/ defines.
+// Each output format: its name, and the OutputFormat that its file in export/ defines.
 #define PERFTRACK_OUTPUT_FORMATS(FORMAT) \
   FORMAT("table", kTable)                \
   FORMAT("stats", kStats)                \

@@ -1,0 +1,109 @@
+// RFC 4180, for spreadsheets and data frames.
+#include "perftrack/export/output_format.hpp"
+#include "perftrack/query/section.hpp"
+#include "perftrack/text/decimal.hpp"
+#include "perftrack/text/name.hpp"
+#include "perftrack/text/output.hpp"
+
+namespace perftrack::format {
+namespace {
+
+using text::Output;
+
+// Spreadsheets in some locales split at semicolons.
+constexpr std::string_view kQuoted = ",\";";
+
+// An apostrophe gets one too, so that the reader can always take one off.
+bool NeedsApostrophe(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(' ');
+  if (start == std::string_view::npos) return false;
+  const char first = text[start];
+  return first == '=' || first == '+' || first == '-' || first == '@' || first == '\'';
+}
+
+std::string Cell(std::string_view bytes) {
+  std::string text = text::Escape(bytes);
+  if (NeedsApostrophe(text)) text.insert(0, 1, '\'');
+  if (text.find_first_of(kQuoted) == std::string::npos) return text;
+  return '"' + text::MarkEach(text, "\"", '"') + '"';
+}
+
+void WriteCell(Output& out, std::string_view bytes) {
+  static constexpr text::PlainNames kPlain(kQuoted);
+  if (bytes.empty()) return;
+  kPlain.Has(bytes) && !NeedsApostrophe(bytes) ? out.Write(bytes) : out.Write(Cell(bytes));
+}
+
+// The cells from "sum" to "margin", each after its comma.
+void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
+  const Distribution& values = measures.values;
+  if (values.empty()) {
+    out.Write(",,,,,,");
+  } else {
+    out.Print(",{},{},{}", values.sum(), values.min(), values.max());
+    for (const double percent : {50, 90, 99}) out.Print(",{}", *values.Percentile(percent));
+  }
+  if (kind == Kind::kValue) {
+    out.Write(",,,,,");
+  } else if (kind == Kind::kTimer) {
+    out.Print(",{},{},{},,", measures.recursive, measures.self_ns, values.count());
+  } else {
+    out.Print(",{},,{},{},{}", measures.recursive, values.count(), measures.estimate_ns,
+              Margin(measures));
+  }
+}
+
+void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOptions&) {
+  Output out(stream);
+  out.Write("category,key,kind,count,sum,min,max,p50,p90,p99,recursive,self,");
+  out.Write("timed,estimate,margin,module\r\n");
+  for (const Section& section : Sections(snapshot)) {
+    const std::string category = Cell(section.category) + ',';
+    const std::string kind = fmt::format(",{},", KindName(section.kind));
+    for (const Record& record : section.records) {
+      out.Write(category);
+      WriteCell(out, record.key);
+      out.Write(kind);
+      out.WriteCount(record.count);
+      if (record.measures) {
+        WriteMeasures(out, record.kind, *record.measures);
+      } else {
+        out.Write(",,,,,,,,,,");
+        if (record.cost_fs != 0) text::WriteDecimal(out, record.cost_fs, 6);
+        out.Write(',');
+      }
+      out.Write(',');
+      WriteCell(out, record.module);
+      out.Write("\r\n");
+    }
+  }
+  out.Finish();
+}
+
+void WriteDelta(Output& out, const Delta& delta, std::string_view level) {
+  out.Print("{},{},{},{},{},{},{},{},", Cell(delta.category), Cell(delta.key), KindName(delta.kind),
+            level, delta.status(), delta.before, delta.after, delta.count());
+  if (delta.has_time()) {
+    out.Print("{:.0f},{:.0f},", delta.ns_before, delta.ns_after);
+  } else {
+    out.Write(",,");
+  }
+  if (delta.kind == Kind::kSampled) out.Print("{}", Margin(delta.variance));
+  out.Print(",{}\r\n", Cell(delta.module));
+}
+
+void WriteChanges(const Comparison& comparison, std::ostream& stream, const ReportOptions&) {
+  Output out(stream);
+  out.Write("category,key,kind,level,status,before,after,change,");
+  out.Write("time_before,time_after,margin,module\r\n");
+  for (const Delta& total : comparison.totals()) WriteDelta(out, total, "category");
+  for (std::size_t i = 0; i < comparison.shown(); ++i) WriteDelta(out, comparison.Key(i), "key");
+  out.Finish();
+}
+
+}  // namespace
+
+extern const OutputFormat kCsv{
+    .report = WriteRecords, .diff = WriteChanges, .shows_notices = false};
+
+}  // namespace perftrack::format

@@ -1,0 +1,31 @@
+// The core library's own text reports.
+#include "perftrack/export/output_format.hpp"
+
+namespace perftrack::format {
+namespace {
+
+constexpr OutputFormat Dump(decltype(OutputFormat::report) report) {
+  return {.report = report, .trim = Rest::kDropTimers, .modules = ModuleUse::kAlwaysSummed};
+}
+
+}  // namespace
+
+extern const OutputFormat kStats = Dump([](const Snapshot& snapshot, std::ostream& out,
+                                           const ReportOptions&) { DumpStats(snapshot, out); });
+
+extern const OutputFormat kProfile =
+    Dump([](const Snapshot& snapshot, std::ostream& out, const ReportOptions& options) {
+      DumpProfile(snapshot, out, options.profile);
+    });
+
+extern const OutputFormat kHistogram =
+    Dump([](const Snapshot& snapshot, std::ostream& out, const ReportOptions&) {
+      DumpDistributions(snapshot, out);
+    });
+
+extern const OutputFormat kVm =
+    Dump([](const Snapshot& snapshot, std::ostream& out, const ReportOptions& options) {
+      DumpVmProfile(snapshot, out, options.vm);
+    });
+
+}  // namespace perftrack::format

@@ -1,0 +1,14 @@
+#ifndef PERFTRACK_EXPORT_HTML_PAGE_HPP_
+#define PERFTRACK_EXPORT_HTML_PAGE_HPP_
+
+#include <string_view>
+
+namespace perftrack::format {
+
+// The files of html/ as one page, before and after the place for its data. The build defines these.
+extern const std::string_view kHtmlBeforeData;
+extern const std::string_view kHtmlAfterData;
+
+}  // namespace perftrack::format
+
+#endif  // PERFTRACK_EXPORT_HTML_PAGE_HPP_

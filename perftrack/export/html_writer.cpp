@@ -1,0 +1,157 @@
+// One offline page. This writes its data, as html/data.d.ts describes it; the script does the rest.
+#include <fmt/ranges.h>
+
+#include <boost/range/irange.hpp>
+
+#include "perftrack/export/html_page.hpp"
+#include "perftrack/export/output_format.hpp"
+#include "perftrack/present/remarks.hpp"
+#include "perftrack/query/section.hpp"
+#include "perftrack/query/timer_tree.hpp"
+#include "perftrack/text/decimal.hpp"
+#include "perftrack/text/json_list.hpp"
+#include "perftrack/text/name.hpp"
+
+namespace perftrack::format {
+namespace {
+
+using text::Output;
+using text::WriteJsonList;
+
+// `text` has no controls. Without a "<", nothing can end the script element or open a comment.
+void WriteString(Output& out, std::string_view text) {
+  out.Write('"');
+  for (const char byte : text) {
+    if (byte == '"' || byte == '\\') out.Write('\\');
+    byte == '<' ? out.Write("\\u003c") : out.Write(byte);
+  }
+  out.Write('"');
+}
+
+void WriteName(Output& out, std::string_view bytes) {
+  static constexpr text::PlainNames kPlain("\"<");
+  if (!kPlain.Has(bytes)) return WriteString(out, text::ShowName(bytes));
+  out.Write('"');
+  out.Write(bytes);
+  out.Write('"');
+}
+
+// After a comma. A script's numbers are doubles, so those past 2^53 travel as strings.
+void WriteExact(Output& out, Int128 number) {
+  constexpr Int128 kSafe = Int128{1} << 53;
+  if (number >= kSafe || number <= -kSafe) return out.Print(",\"{}\"", number);
+  out.Write(',');
+  text::WriteDecimal(out, number, 0);
+}
+
+// The key and the module that begin a row.
+void BeginRow(Output& out, std::string_view key, std::string_view module) {
+  out.Write('[');
+  WriteName(out, key);
+  if (module.empty()) return out.Write(",\"\"");
+  out.Write(',');
+  WriteName(out, module);
+}
+
+void WriteMeasures(Output& out, const Record& record) {
+  const Measures& measures = *record.measures;
+  const Distribution& values = measures.values;
+  out.Print(R"(,{},{{"self":{},"margin":{},"mean":{},"marks":[)", record.Seconds() * 1e9,
+            measures.self_ns, Margin(measures), values.mean());
+  if (!values.empty()) {
+    out.Print("\"{}\"", values.min());
+    for (const double percent : {50.0, 90.0, 99.0, 99.9, 100.0}) {
+      WriteExact(out, *values.Percentile(percent));
+    }
+  }
+  out.Write(']');
+  WriteJsonList(out, "buckets", values.buckets(), [&](const Distribution::Bucket& bucket) {
+    out.Print("[{},{},{}]", bucket.low, bucket.high, bucket.count);
+  });
+  out.Write('}');
+}
+
+void WriteSection(Output& out, const Summary& summary) {
+  out.Write(R"({"category":)");
+  WriteName(out, summary.category);
+  out.Print(R"(,"kind":"{}","count":"{}","time":{},"margin":{})", KindName(summary.kind),
+            summary.totals.count, summary.totals.nanoseconds(), Margin(summary.totals.variance));
+  WriteJsonList(out, "rows", summary.records, [&](const Record& record) {
+    BeginRow(out, record.key, record.module);
+    WriteExact(out, record.count);
+    if (record.measures) {
+      WriteMeasures(out, record);
+    } else if (record.cost_fs != 0) {
+      out.Write(',');
+      text::WriteDecimal(out, record.cost_fs, 6);
+    }
+    out.Write(']');
+  });
+  out.Write('}');
+}
+
+void WriteDelta(Output& out, const Delta& delta) {
+  BeginRow(out, delta.key, delta.module);
+  out.Write(',');
+  WriteName(out, delta.category);
+  out.Print(R"(,"{}","{}")", KindName(delta.kind), delta.status());
+  WriteExact(out, delta.before);
+  WriteExact(out, delta.after);
+  out.Print(",{},{}]", delta.nanoseconds(), Margin(delta.variance));
+}
+
+void BeginPage(Output& out, std::string_view type, const Remarks& remarks, const Snapshot& newest,
+               Modules modules) {
+  out.Write(kHtmlBeforeData);
+  out.Print(R"({{"type":"{}","byModule":{})", type, modules == Modules::kSplit);
+  const auto write_string = [&](const std::string& text) { WriteString(out, text); };
+  WriteJsonList(out, "notices", remarks.notices, write_string);
+  WriteJsonList(out, "costs", remarks.costs, write_string);
+  WriteJsonList(out, "processes", newest.origin().processes, [&](const Process& process) {
+    out.Write(R"({"command":)");
+    WriteString(out, text::Escape(fmt::format("{}", fmt::join(process.command, " "))));
+    out.Write(R"(,"host":)");
+    WriteString(out, text::Escape(process.host));
+    out.Print(R"(,"runs":{},"wall":{}}})", process.runs, process.wall_ns);
+  });
+}
+
+void EndPage(Output& out) {
+  out.Write('}');
+  out.Write(kHtmlAfterData);
+  out.Finish();
+}
+
+void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const ReportOptions& options) {
+  Output out(stream);
+  BeginPage(out, "report", RemarksOn(snapshot), snapshot, options.modules);
+  WriteJsonList(out, "sections", SummariesByTime(snapshot),
+                [&](const Summary& summary) { WriteSection(out, summary); });
+  const TimerTree tree(snapshot);
+  WriteJsonList(out, "tree", tree.nodes(), [&](const TimerNode& node) {
+    BeginRow(out, node.key, node.module);
+    out.Write(',');
+    WriteName(out, node.category);
+    WriteExact(out, node.calls);
+    out.Print(",{},{},{}]", node.depth, node.total_ns, node.self_ns);
+  });
+  EndPage(out);
+}
+
+void WriteDiffData(const Comparison& comparison, std::ostream& stream,
+                   const ReportOptions& options) {
+  Output out(stream);
+  BeginPage(out, "diff", RemarksOn(comparison), comparison.after(), options.modules);
+  out.Print(R"(,"leftOut":{})", comparison.left_out());
+  WriteJsonList(out, "totals", comparison.totals(),
+                [&](const Delta& total) { WriteDelta(out, total); });
+  WriteJsonList(out, "changes", boost::irange(comparison.shown()),
+                [&](std::size_t rank) { WriteDelta(out, comparison.Key(rank)); });
+  EndPage(out);
+}
+
+}  // namespace
+
+extern const OutputFormat kHtml{.report = WriteReportData, .diff = WriteDiffData};
+
+}  // namespace perftrack::format

@@ -1,0 +1,65 @@
+// JSON: the snapshot file for reports, and a document of its own for differences.
+#include <boost/range/irange.hpp>
+
+#include "perftrack/export/output_format.hpp"
+#include "perftrack/present/remarks.hpp"
+#include "perftrack/query/section.hpp"
+#include "perftrack/text/json.hpp"
+#include "perftrack/text/json_list.hpp"
+
+namespace perftrack::format {
+namespace {
+
+using text::Output;
+using text::WriteJsonList;
+using text::WriteJsonText;
+
+void WriteSnapshot(const Snapshot& snapshot, std::ostream& out, const ReportOptions&) {
+  Save(snapshot, out);
+}
+
+// Ends the object that the caller began with its names.
+void WriteFigures(Output& out, const Delta& delta) {
+  out.Write(R"("category":)");
+  WriteJsonText(out, delta.category);
+  out.Print(R"(,"kind":"{}","status":"{}","before":{},"after":{},"change":{})",
+            KindName(delta.kind), delta.status(), delta.before, delta.after, delta.count());
+  if (delta.has_time()) {
+    out.Print(R"(,"before_ns":{:.0f},"after_ns":{:.0f},"estimated":{})", delta.ns_before,
+              delta.ns_after, delta.kind != Kind::kTimer);
+  }
+  if (delta.kind == Kind::kSampled) out.Print(R"(,"margin_ns":{})", Margin(delta.variance));
+  out.Write('}');
+}
+
+void WriteChanges(const Comparison& comparison, std::ostream& stream,
+                  const ReportOptions& options) {
+  Output out(stream);
+  out.Print(R"({{"format":"perftrack-diff","version":1,"left_out":{})", comparison.left_out());
+  WriteJsonList(out, "notices", RawNotices(comparison),
+                [&](const std::string& notice) { WriteJsonText(out, notice); });
+  WriteJsonList(out, "categories", comparison.totals(), [&](const Delta& total) {
+    out.Write("\n {");
+    WriteFigures(out, total);
+  });
+  WriteJsonList(out, "changes", boost::irange(comparison.shown()), [&](std::size_t rank) {
+    const Delta delta = comparison.Key(rank);
+    out.Write("\n {\"key\":");
+    WriteJsonText(out, delta.key);
+    if (options.modules == Modules::kSplit) {
+      out.Write(R"(,"module":)");
+      WriteJsonText(out, delta.module);
+    }
+    out.Write(',');
+    WriteFigures(out, delta);
+  });
+  out.Write("}\n");
+  out.Finish();
+}
+
+}  // namespace
+
+extern const OutputFormat kJson{
+    .report = WriteSnapshot, .diff = WriteChanges, .modules = ModuleUse::kAlwaysSplit};
+
+}  // namespace perftrack::format

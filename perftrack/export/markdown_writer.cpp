@@ -1,0 +1,107 @@
+// GitHub Flavored Markdown, for pull requests.
+#include "perftrack/export/page_format.hpp"
+#include "perftrack/text/name.hpp"
+
+namespace perftrack::format {
+namespace {
+
+// Only in a code span is a name safe from links, mentions, emoji and HTML.
+std::string CodeSpan(std::string_view bytes) {
+  const std::string name = text::ShowName(bytes);
+  std::string fence = "`";
+  while (name.find(fence) != std::string::npos) fence += '`';
+  const std::string_view padding = fence.size() == 1 ? "" : " ";
+  return fmt::format("{0}{1}{2}{1}{0}", fence, padding, name);
+}
+
+std::string Prose(std::string_view text) {
+  std::string prose = text::MarkEach(text, "\\`*_[]<>&|~#@$", '\\');
+  if (prose.starts_with('-') || prose.starts_with('+')) prose.insert(0, 1, '\\');
+  return prose;
+}
+
+class MarkdownPage final : public Page {
+ public:
+  MarkdownPage(text::Output& out, const ReportOptions&) : out_(out) {}
+
+  void Heading(std::optional<std::string_view> name, std::string_view text) override {
+    BeginBlock();
+    out_.Print("### {}{}\n", name ? CodeSpan(*name) + ": " : "", Prose(text));
+  }
+
+  void Note(std::string_view text) override {
+    BeginBlock();
+    out_.Print("{}\n", Prose(text));
+  }
+
+  void Footnote(std::string_view text) override { Note(text); }
+
+  void Warning(std::string_view text) override {
+    BeginBlock();
+    out_.Print("> **Note:** {}\n", Prose(text));
+  }
+
+  // Names come first here, as the browser wraps them.
+  void Add(const Table& table) override {
+    BeginBlock();
+    std::string rule;
+    for (const std::string_view title : table.name_titles) {
+      out_.Print("| {} ", title);
+      rule += "|:--";
+    }
+    for (const Column& column : table.columns) {
+      out_.Print("| {} ", column.title);
+      rule += column.type == Column::kFigure ? "|--:" : "|:--";
+    }
+    out_.Print("|\n{}|\n", rule);
+
+    Row row = table.EmptyRow();
+    figures_.resize(table.columns.size() * (Cell::kCapacity + 3) + 1);
+    for (std::size_t i = 0; i < table.rows; ++i) {
+      table.fill(i, row);
+      WriteRow(row);
+    }
+  }
+
+ private:
+  void BeginBlock() {
+    if (begun_) out_.Write('\n');
+    begun_ = true;
+  }
+
+  void WriteRow(const Row& row) {
+    static constexpr text::PlainNames kPlain("`|");
+    out_.Write('|');
+    for (const std::string_view& name : row.names) {
+      out_.Write(' ');
+      if (row.depth != 0 && &name == &row.names.back()) out_.Write(Indentation(row.depth));
+      if (kPlain.Has(name)) {
+        out_.Write('`');
+        out_.Write(name);
+        out_.Write("` |");
+      } else {
+        // A pipe ends the cell even inside a code span.
+        out_.Print("{} |", text::MarkEach(CodeSpan(name), "|", '\\'));
+      }
+    }
+    char* end = figures_.data();
+    for (const Cell& cell : row.cells) {
+      *end++ = ' ';
+      end = cell.CopyTo(end);
+      *end++ = ' ';
+      *end++ = '|';
+    }
+    *end++ = '\n';
+    out_.Write({figures_.data(), end});
+  }
+
+  text::Output& out_;
+  std::vector<char> figures_;
+  bool begun_ = false;
+};
+
+}  // namespace
+
+extern const OutputFormat kMarkdown = kPageFormat<MarkdownPage>;
+
+}  // namespace perftrack::format

@@ -1,0 +1,28 @@
+// What an output format provides. Each defines one of these, and tools/report.cpp lists them.
+#ifndef PERFTRACK_EXPORT_OUTPUT_FORMAT_HPP_
+#define PERFTRACK_EXPORT_OUTPUT_FORMAT_HPP_
+
+#include <perftrack/tools/report.hpp>
+
+#include "perftrack/query/comparison.hpp"
+#include "perftrack/query/trim.hpp"
+
+namespace perftrack::format {
+
+enum class ModuleUse : std::uint8_t { kAsAsked, kAlwaysSplit, kAlwaysSummed };
+
+struct OutputFormat {
+  // The snapshot comes with its modules summed, and trimmed to `top`, as the fields below say.
+  void (*report)(const Snapshot&, std::ostream&, const ReportOptions&) = nullptr;
+  void (*diff)(const Comparison&, std::ostream&, const ReportOptions&) = nullptr;
+
+  // Unset if the writer takes the whole snapshot, and leaves rows out itself.
+  std::optional<Rest> trim = Rest::kAddUp;
+  ModuleUse modules = ModuleUse::kAsAsked;
+  std::size_t default_top = 0;
+  bool shows_notices = true;
+};
+
+}  // namespace perftrack::format
+
+#endif  // PERFTRACK_EXPORT_OUTPUT_FORMAT_HPP_

@@ -1,0 +1,235 @@
+// The profile.proto of github.com/google/pprof, in gzip.
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "perftrack/export/gzip.hpp"
+#include "perftrack/export/output_format.hpp"
+#include "perftrack/export/proto_encoder.hpp"
+#include "perftrack/present/remarks.hpp"
+#include "perftrack/query/section.hpp"
+#include "perftrack/query/timer_tree.hpp"
+#include "perftrack/text/name.hpp"
+
+namespace perftrack::format {
+namespace {
+
+// Field numbers, by message.
+enum ProfileField : std::uint8_t {
+  kSampleType = 1,
+  kSample = 2,
+  kLocation = 4,
+  kFunction = 5,
+  kString = 6,
+  kComment = 13,
+  kDefaultSampleType = 14,
+};
+enum ValueTypeField : std::uint8_t { kType = 1, kUnit = 2 };
+enum SampleField : std::uint8_t { kStack = 1, kValues = 2, kLabel = 3 };
+enum LabelField : std::uint8_t { kLabelKey = 1, kLabelText = 2 };
+enum FrameField : std::uint8_t { kId = 1, kLineFunction = 1, kFunctionName = 2, kLocationLine = 4 };
+
+// By kind. Each has sample types of its own, so that pprof never adds one kind to another.
+constexpr std::array<const char*, 4> kCountTypes{"events", "values", "calls", "sampled_calls"};
+constexpr std::array<const char*, 4> kTimeTypes{"estimated_cost", "", "time", "estimated_time"};
+
+Int128 EstimatedNanoseconds(const Record& record) {
+  if (record.measures) return record.measures->estimate_ns;
+  if (record.cost_fs == 0) return 0;
+  constexpr int kHalfNanosecond = 500'000;
+  return (record.cost_fs / kHalfNanosecond + 1) / 2;
+}
+
+// Fields may come in any order, so strings, frames and samples are written as they are met.
+class ProfileWriter {
+ public:
+  ProfileWriter(std::ostream& out, Modules modules) : gzip_(out), modules_(modules) {
+    AddString("");
+  }
+
+  void Write(const Snapshot& snapshot) {
+    const std::vector<Section> sections = Sections(snapshot);
+    const TimerTree tree(snapshot);
+    AddSampleTypes(sections, tree);
+    for (const Section& section : sections) {
+      if (section.kind != Kind::kTimer) AddSection(section);
+    }
+    AddTree(tree);
+
+    const Remarks remarks = RemarksOn(snapshot);
+    for (const std::string& notice : remarks.notices) AddComment(notice);
+    for (const std::string& costs : remarks.costs) AddComment(costs);
+    for (const Section& section : sections) {
+      if (section.kind != Kind::kSampled) continue;
+      AddComment(fmt::format("The estimated_time of {} is good to ±{} ns, at 95% confidence.",
+                             text::ShowName(section.category),
+                             Margin(AddUp(section.records).variance)));
+    }
+    if (clamped_) AddComment("A figure was too large for pprof, and stands at 2^63-1.");
+    Flush();
+    gzip_.Finish();
+  }
+
+ private:
+  static constexpr std::size_t kNoColumn = SIZE_MAX;
+
+  void AddSampleTypes(std::span<const Section> sections, const TimerTree& tree) {
+    std::array<bool, 4> counted{};
+    std::array<bool, 4> timed{};
+    const auto timer = static_cast<std::size_t>(Kind::kTimer);
+    counted[timer] = !tree.nodes().empty();
+    timed[timer] = counted[timer];
+    // A profile must have a sample type, even with no samples.
+    counted[0] = sections.empty() && !counted[timer];
+    for (const Section& section : sections) {
+      const auto kind = static_cast<std::size_t>(section.kind);
+      counted[kind] = true;
+      timed[kind] = timed[kind] || AddUp(section.records).nanoseconds() != 0;
+    }
+
+    std::vector<std::uint64_t> names;
+    const auto add = [&](const char* type, const char* unit) {
+      names.push_back(AddString(type));
+      const std::uint64_t unit_name = Shared(unit);
+      Encode(0, [&](ProtoEncoder& proto) {
+        proto.Nested(kSampleType, [&] {
+          proto.Number(kType, names.back());
+          proto.Number(kUnit, unit_name);
+        });
+      });
+      return columns_++;
+    };
+    for (std::size_t kind = 0; kind < counted.size(); ++kind) {
+      count_column_[kind] = counted[kind] ? add(kCountTypes[kind], "count") : kNoColumn;
+      time_column_[kind] = timed[kind] ? add(kTimeTypes[kind], "nanoseconds") : kNoColumn;
+    }
+    const std::size_t shown = timed[timer] && !counted[0] ? time_column_[timer] : 0;
+    Encode(0, [&](ProtoEncoder& proto) { proto.Number(kDefaultSampleType, names[shown]); });
+  }
+
+  void AddSection(const Section& section) {
+    static constexpr text::PlainNames kPlain;
+    std::array<std::uint64_t, 2> stack{AddFrame(text::ShowName(section.category))};
+    for (const Record& record : section.records) {
+      stack[1] =
+          kPlain.Has(record.key) ? AddFrame(record.key) : AddFrame(text::ShowName(record.key));
+      AddSample(stack, section.kind, record.count, EstimatedNanoseconds(record), record.module);
+    }
+  }
+
+  void AddTree(const TimerTree& tree) {
+    std::vector<std::uint64_t> stack;
+    for (const TimerNode& node : tree.nodes()) {
+      stack.resize(node.depth);
+      // Readers join frames of the same name.
+      stack.push_back(AddFrame(tree.FrameName(node)));
+      AddSample(stack, Kind::kTimer, node.calls, node.self_ns, node.module);
+    }
+  }
+
+  // `stack` begins with the root.
+  void AddSample(std::span<const std::uint64_t> stack, Kind kind, Int128 count, Int128 ns,
+                 std::string_view module) {
+    const bool labelled = modules_ == Modules::kSplit && !module.empty();
+    const std::uint64_t label_key = labelled ? Shared("module") : 0;
+    const std::uint64_t label = labelled ? Shared(module) : 0;
+    const std::size_t count_column = count_column_[static_cast<std::size_t>(kind)];
+    const std::size_t time_column = time_column_[static_cast<std::size_t>(kind)];
+    const std::uint64_t count_value = Clamp(count);
+    const std::uint64_t time_value = Clamp(ns);
+    Encode(stack.size() * protozero::max_varint_length, [&](ProtoEncoder& proto) {
+      proto.Nested(kSample, [&] {
+        proto.Nested(kStack, [&] {
+          for (std::size_t i = stack.size(); i-- > 0;) proto.Varint(stack[i]);
+        });
+        proto.Nested(kValues, [&] {
+          for (std::size_t i = 0, size = columns_; i < size; ++i) {
+            proto.Varint(i == count_column ? count_value : i == time_column ? time_value : 0);
+          }
+        });
+        if (!labelled) return;
+        proto.Nested(kLabel, [&] {
+          proto.Number(kLabelKey, label_key);
+          proto.Number(kLabelText, label);
+        });
+      });
+    });
+  }
+
+  // A function and its location, whose ids are both the number of the name's string. With no system
+  // name, pprof leaves templates and parameters in the name.
+  std::uint64_t AddFrame(std::string_view name) {
+    const std::uint64_t id = AddString(name);
+    Encode(0, [id](ProtoEncoder& proto) {
+      proto.Nested(kFunction, [&] {
+        proto.Number(kId, id);
+        proto.Number(kFunctionName, id);
+      });
+      proto.Nested(kLocation, [&] {
+        proto.Number(kId, id);
+        proto.Nested(kLocationLine, [&] { proto.Number(kLineFunction, id); });
+      });
+    });
+    return id;
+  }
+
+  void AddComment(std::string_view text) {
+    const std::uint64_t comment = AddString(text);
+    Encode(0, [&](ProtoEncoder& proto) { proto.Number(kComment, comment); });
+  }
+
+  std::uint64_t AddString(std::string_view text) {
+    Encode(text.size(), [&](ProtoEncoder& proto) { proto.Text(kString, text); });
+    return strings_++;
+  }
+
+  std::uint64_t Shared(std::string_view bytes) {
+    const auto [place, added] = shared_.try_emplace(bytes);
+    if (added) place->second = AddString(text::Escape(bytes));
+    return place->second;
+  }
+
+  std::uint64_t Clamp(Int128 figure) {
+    clamped_ |= figure > INT64_MAX;
+    return static_cast<std::uint64_t>(std::clamp<Int128>(figure, INT64_MIN, INT64_MAX));
+  }
+
+  // `write` may add `varying` bytes, beside the few numbers that any of these messages has.
+  template <class WriteFields>
+  void Encode(std::size_t varying, WriteFields write) {
+    constexpr std::size_t kFixedBytes = 256;
+    if (const std::size_t room = varying + kFixedBytes; used_ + room > buffer_.size()) {
+      Flush();
+      buffer_.resize(std::max(buffer_.size(), room));
+    }
+    ProtoEncoder proto(buffer_.data() + used_);
+    write(proto);
+    used_ = static_cast<std::size_t>(proto.end() - buffer_.data());
+  }
+
+  void Flush() {
+    gzip_.Write({buffer_.data(), used_});
+    used_ = 0;
+  }
+
+  GzipOutput gzip_;
+  Modules modules_;
+  std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 16);
+  std::size_t used_ = 0;
+  std::uint64_t strings_ = 0;
+  std::map<std::string_view, std::uint64_t> shared_;
+  std::size_t columns_ = 0;
+  std::array<std::size_t, 4> count_column_{};  // By kind.
+  std::array<std::size_t, 4> time_column_{};
+  bool clamped_ = false;
+};
+
+void WriteProfile(const Snapshot& snapshot, std::ostream& out, const ReportOptions& options) {
+  ProfileWriter(out, options.modules).Write(snapshot);
+}
+
+}  // namespace
+
+extern const OutputFormat kPprof{.report = WriteProfile};
+
+}  // namespace perftrack::format

@@ -1,0 +1,38 @@
+// One function for each format that can be read. They throw Error with the place and the cause;
+// the caller adds the file's name.
+#ifndef PERFTRACK_IMPORT_READERS_HPP_
+#define PERFTRACK_IMPORT_READERS_HPP_
+
+#include <perftrack/tools/load.hpp>
+#include <string>
+#include <vector>
+
+#include "perftrack/import/sum.hpp"
+#include "perftrack/os/input_file.hpp"
+
+namespace perftrack::format {
+
+class JsonParser;
+
+// One file on its way into a sum.
+struct Reading {
+  os::InputFile& file;
+  const LoadOptions& options;
+  JsonParser& json;
+  Sum& sum;
+  std::vector<std::string> warnings{};
+};
+
+// For these two, `json.text()` holds the bytes that were read to tell them apart.
+void ReadSnapshot(Reading& reading);
+void ReadLive(Reading& reading);
+
+// These return whether the file held anything of their format.
+bool ImportLines(Reading& reading);
+bool ImportLlvm(Reading& reading);
+bool ImportOcaml(Reading& reading);
+bool ImportStats(Reading& reading);
+
+}  // namespace perftrack::format
+
+#endif  // PERFTRACK_IMPORT_READERS_HPP_

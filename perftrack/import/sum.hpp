@@ -1,0 +1,46 @@
+#ifndef PERFTRACK_IMPORT_SUM_HPP_
+#define PERFTRACK_IMPORT_SUM_HPP_
+
+#include <chrono>
+#include <map>
+#include <perftrack/costs.hpp>
+#include <perftrack/snapshot.hpp>
+#include <string>
+#include <utility>
+
+namespace perftrack::format {
+
+using Femtoseconds = std::chrono::duration<double, std::femto>;
+
+// All that one thread has read. Events that lack a cost are kept apart until every file is in, so
+// that the cost they get does not depend on the order of reading.
+class Sum {
+ public:
+  void Add(const Record& record) { builder_.Add(record); }
+  void Add(std::span<const CallNode> call_tree) { builder_.Add(call_tree); }
+  void Add(const Origin& origin);
+
+  // Adds values, or calls that another tool timed in nanoseconds, which then stand for cycles.
+  void AddMeasured(std::string_view category, std::string_view key, Kind kind, Distribution values);
+
+  // Adds a snapshot from `host`, which is empty if unknown. Where it has no cost for Exceptions,
+  // Fields or Methods, they get the lowest measured on that host, or else this machine's.
+  void AddAndPrice(const Snapshot& snapshot, const std::string& host);
+
+  // Leaves the other empty.
+  void Take(Sum& other);
+
+  Snapshot Finish();
+
+ private:
+  CostModel CostsFor(const Snapshot& events, const std::string& host) const;
+
+  SnapshotBuilder builder_;
+  std::map<std::string, SnapshotBuilder> unpriced_;                        // By host.
+  std::map<std::pair<std::string, std::string>, std::uint64_t> measured_;  // By host and category.
+  bool has_nanosecond_clock_ = false;
+};
+
+}  // namespace perftrack::format
+
+#endif  // PERFTRACK_IMPORT_SUM_HPP_

@@ -1,0 +1,72 @@
+#include "perftrack/query/section.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "perftrack/model/radix_sort.hpp"
+
+namespace perftrack::format {
+namespace {
+
+// Holds the count, so that sorting never leaves the array.
+struct Ranked {
+  std::uint64_t count;
+  const Record* record;
+};
+
+bool MoreCounted(const Ranked& a, const Ranked& b) {
+  return a.count != b.count ? a.count > b.count : a.record < b.record;
+}
+
+bool MoreTime(const Ranked& a, const Ranked& b) {
+  const double first = a.record->Seconds();
+  const double second = b.record->Seconds();
+  return first != second ? first > second : MoreCounted(a, b);
+}
+
+}  // namespace
+
+std::vector<Section> Sections(const Snapshot& snapshot) {
+  std::vector<Section> sections;
+  for (auto rest = snapshot.records(); !rest.empty();) {
+    const Record& first = rest.front();
+    const auto end = std::partition_point(rest.begin(), rest.end(), [&](const Record& record) {
+      return record.kind == first.kind && record.category == first.category;
+    });
+    sections.push_back({first.category, first.kind, {rest.begin(), end}});
+    rest = {end, rest.end()};
+  }
+  return sections;
+}
+
+std::vector<Summary> SummariesByTime(const Snapshot& snapshot) {
+  std::vector<Summary> summaries;
+  for (const Section& section : Sections(snapshot))
+    summaries.push_back({section, AddUp(section.records)});
+  std::stable_sort(summaries.begin(), summaries.end(), [](const Summary& a, const Summary& b) {
+    return std::pair(a.totals.nanoseconds(), a.totals.count) >
+           std::pair(b.totals.nanoseconds(), b.totals.count);
+  });
+  return summaries;
+}
+
+std::vector<const Record*> TopRecords(const Section& section, std::size_t top) {
+  std::vector<Ranked> rows;
+  rows.reserve(section.records.size());
+  for (const Record& record : section.records) rows.push_back({record.count, &record});
+  if (const std::size_t shown = Shown(rows.size(), top); shown < rows.size()) {
+    const auto end = rows.begin() + static_cast<std::ptrdiff_t>(shown);
+    std::partial_sort(rows.begin(), end, rows.end(),
+                      IsScope(section.kind) ? MoreTime : MoreCounted);
+    rows.resize(shown);
+    std::sort(rows.begin(), rows.end(), MoreCounted);
+  } else {
+    model::StableSortBy(rows, [](const Ranked& row) { return ~row.count; });
+  }
+  std::vector<const Record*> records;
+  records.reserve(rows.size());
+  for (const Ranked& row : rows) records.push_back(row.record);
+  return records;
+}
+
+}  // namespace perftrack::format
