@@ -23,9 +23,13 @@ struct Measures {
   Distribution values{};        // For scopes, the nanoseconds of each timed call.
   std::uint64_t recursive = 0;  // Scopes: calls made while the key was already active.
   Int128 cycles = 0;            // Timers: total time in ticks of the recording clock.
-  Int128 self_ns = 0;           // Timers: time outside other timers.
+  Int128 self_ns = 0;           // Scopes: time outside other scopes of their kind.
   Int128 estimate_ns = 0;       // Sampled scopes: estimated time of all calls.
   Int128 variance = 0;          // Sampled scopes: variance of that estimate, in ns squared.
+  std::uint64_t open = 0;       // Scopes: calls that had not ended when the snapshot was taken.
+  // Timers: their total time, less the sum of `values`. A call enters `values` whole when it ends,
+  // so this is positive while one is open, and negative if part of one was before a reset.
+  Int128 open_ns = 0;
 
   friend bool operator==(const Measures&, const Measures&) = default;
 };
@@ -47,7 +51,8 @@ struct PERFTRACK_API Record {
   bool operator==(const Record& other) const;
 };
 
-// One path of nested timers. Recursion leads back to the node of the outermost call.
+// One path of nested scopes. Timers and sampled scopes have separate trees. A recursive call of a
+// key higher up the path is a leaf, and what it calls hangs beside it.
 struct CallNode {
   static constexpr std::size_t kNoParent = SIZE_MAX;
 
@@ -57,6 +62,7 @@ struct CallNode {
   std::string_view module{};
   std::uint64_t calls = 0;
   Int128 self_ns = 0;
+  Kind kind = Kind::kTimer;  // Or kSampled. A node has the kind of its parent.
 
   friend bool operator==(const CallNode&, const CallNode&) = default;
 };
@@ -101,6 +107,7 @@ struct Origin {
   std::vector<std::string> notices{};  // Sentences for the reader, such as that a limit was met.
   double slowest_clock = 0;            // In ticks per second; both 0 if no clock was read.
   double fastest_clock = 0;
+  double timer_cost_ns = 0;  // Of one timer, taken out of those around it. A merge has the highest.
 
   friend bool operator==(const Origin&, const Origin&) = default;
 };

@@ -9,7 +9,7 @@ namespace perftrack::model {
 namespace {
 
 auto Path(const CallNode& node) {
-  return std::tie(node.parent, node.category, node.key, node.module);
+  return std::tie(node.parent, node.kind, node.category, node.key, node.module);
 }
 
 }  // namespace

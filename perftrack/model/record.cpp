@@ -20,7 +20,8 @@ std::string_view CostSourceName(CostSource source) {
 double Record::Seconds() const {
   if (kind == Kind::kEvent) return cost_fs == 0 ? 0 : static_cast<double>(cost_fs) / 1e15;
   if (kind == Kind::kValue || !measures) return 0;
-  const Int128 ns = kind == Kind::kTimer ? measures->values.sum() : measures->estimate_ns;
+  const Int128 ns =
+      kind == Kind::kTimer ? measures->values.sum() + measures->open_ns : measures->estimate_ns;
   return static_cast<double>(ns) / 1e9;
 }
 
@@ -63,8 +64,9 @@ void AddTo(Record& sum, const Record& addend) {
   if (sum.measures) {
     measures->values.Add(sum.measures->values);
     AddTo(measures->recursive, sum.measures->recursive);
-    for (const auto field :
-         {&Measures::cycles, &Measures::self_ns, &Measures::estimate_ns, &Measures::variance}) {
+    AddTo(measures->open, sum.measures->open);
+    for (const auto field : {&Measures::cycles, &Measures::self_ns, &Measures::estimate_ns,
+                             &Measures::variance, &Measures::open_ns}) {
       AddTo((*measures).*field, (*sum.measures).*field);
     }
   }
@@ -94,6 +96,7 @@ void AddTo(Origin& sum, const Origin& addend) {
                                                : std::min(sum.slowest_clock, addend.slowest_clock);
   }
   sum.fastest_clock = std::max(sum.fastest_clock, addend.fastest_clock);
+  sum.timer_cost_ns = std::max(sum.timer_cost_ns, addend.timer_cost_ns);
 }
 
 }  // namespace model
