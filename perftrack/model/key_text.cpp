@@ -85,17 +85,7 @@ void KeyText::AppendPiece(const perftrack_piece& piece, bool demangle) {
 }
 
 void KeyText::AppendFunction(std::string_view signature, std::string_view place) {
-  const FunctionName name = ParseFunctionName(signature);
-  Append(name.qualified);
-  std::string_view before = " [";
-  for (std::string_view rest = name.arguments; !rest.empty();) {
-    const std::string_view argument = TakeTemplateArgument(rest);
-    if (argument.empty()) continue;
-    Append(std::exchange(before, ", "));
-    Append(argument);
-  }
-  if (before == ", ") Append("]");
-  if (name.is_lambda) {
+  if (SpellFunction(signature, [this](std::string_view text) { Append(text); })) {
     Append(" at ");
     Append(place.substr(place.rfind('/') + 1));
   }

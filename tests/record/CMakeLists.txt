@@ -1,6 +1,5 @@
 perftrack_add_test(record ${CMAKE_DL_LIBS})
-target_sources(record_test
-  PRIVATE from_c.c other_module.cpp ${PROJECT_SOURCE_DIR}/perftrack/model/function_name.cpp)
+target_sources(record_test PRIVATE from_c.c other_module.cpp)
 set_source_files_properties(other_module.cpp PROPERTIES COMPILE_DEFINITIONS PERFTRACK_MODULE="other")
 
 # Without optimisation, call sites take other paths.

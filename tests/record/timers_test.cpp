@@ -3,7 +3,6 @@
 #include <sstream>
 #include <thread>
 
-#include "perftrack/model/function_name.hpp"
 #include "tests/record/fixtures.hpp"
 #include "tests/support/shell.hpp"
 
@@ -268,21 +267,6 @@ BOOST_AUTO_TEST_CASE(FunctionsHaveReadableDistinctNames) {
   BOOST_TEST(names.begin()->first.starts_with("demo::Generic(const std::string"));
   BOOST_TEST(names.begin()->first.ends_with(") [T = char]"));
   BOOST_TEST(Contains(names.rbegin()->first, " at timers_test.cpp:"));
-}
-
-BOOST_AUTO_TEST_CASE(BothCompilersSignaturesLoseTheirReturnType) {
-  const std::pair<const char*, const char*> cases[] = {
-      {"static const char *A::Get(int)", "A::Get(int)"},
-      {"virtual std::function<int(int)> A<T>::Get() const [with T = int]", "A<T>::Get() const"},
-      {"void (anonymous namespace)::F()", "(anonymous namespace)::F()"},
-      {"unsigned int {anonymous}::F()", "{anonymous}::F()"},
-      {"A::operator const char*() const", "A::operator const char*() const"},
-      {"void *operator new[](std::size_t)", "operator new[](std::size_t)"},
-      {"decltype(auto) F(T &) [T = int[2]]", "F(T &)"},
-      {"void (* F(int))(char)", "void (* F(int))(char)"},
-      {"A::A(int (&)[3])", "A::A(int (&)[3])"}};
-  for (const auto& [signature, name] : cases)
-    BOOST_TEST(model::ParseFunctionName(signature).qualified == name);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
