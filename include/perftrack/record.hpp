@@ -78,15 +78,16 @@ struct Process {
 };
 
 enum class CostSource : std::uint8_t {
-  kMeasured,  // On the recording machine.
+  kMeasured,  // The typical cost of a simple case, on the recording machine.
   kSet,       // By SetCost or CostModel::Set.
   kDlr,       // CostModel::Dlr().
   kFile,      // A costs file.
   kSameHost,  // Taken for a live file from another file of its host.
-  kReader,    // Measured on the machine that read the file.
+  kReader,    // The typical cost on the machine that read the file.
+  kInPlace,   // Each event's own time, measured in the program. It differs from key to key.
 };
 
-// "measured", "set", "dlr", "file", "same-host" or "reader".
+// "measured", "set", "dlr", "file", "same-host", "reader" or "in-place".
 PERFTRACK_API std::string_view CostSourceName(CostSource source);
 
 // A cost per event that went into the records of a category: a range, after a merge.

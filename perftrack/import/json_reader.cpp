@@ -199,7 +199,7 @@ class SnapshotReader {
   void ReadPrice(JsonValue object) {
     Price& price = origin_.prices.emplace_back();
     const auto read_source = [&](JsonValue v) {
-      price.source = Named(json_.Text(v), CostSource::kReader, CostSourceName);
+      price.source = Named(json_.Text(v), CostSource::kInPlace, CostSourceName);
     };
     const auto cost_into = [](std::uint64_t& fs) {
       return [&fs](JsonValue v) {

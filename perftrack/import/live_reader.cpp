@@ -1,4 +1,8 @@
-// The live file of a process. The core knows its layout; this gets the bytes to it.
+// The live file of a process. The core knows today's layout, and live_v1_reader.cpp the first.
+#include "perftrack/import/live_reader.hpp"
+
+#include <cstring>
+
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
 #include "perftrack/store/live_file.hpp"
@@ -9,17 +13,26 @@ namespace {
 Snapshot Read(os::InputFile& file, std::string& start) {
   for (auto size = file.Size(); size; size = file.Size()) {
     try {
-      return detail::ReadLiveFile({file.Map(*size).get(), *size});
+      return ReadLiveBytes({file.Map(*size).get(), *size});
     } catch (const Error&) {
       // The process may have extended the file, and then pointed to the part beyond this mapping.
       if (file.Size() <= size) throw;
     }
   }
   file.AppendRest(start, start.max_size());  // A string's memory has the alignment that is needed.
-  return detail::ReadLiveFile(start);
+  return ReadLiveBytes(start);
 }
 
 }  // namespace
+
+Snapshot ReadLiveBytes(std::string_view bytes) {
+  constexpr std::size_t kVersionAt = 16;
+  std::uint32_t version = 0;
+  if (bytes.size() >= kVersionAt + sizeof version) {
+    std::memcpy(&version, bytes.data() + kVersionAt, sizeof version);
+  }
+  return version == 1 ? ReadLiveVersion1(bytes) : detail::ReadLiveFile(bytes);
+}
 
 void ReadLive(Reading& reading) {
   const Snapshot snapshot = Read(reading.file, reading.json.text());

@@ -13,7 +13,7 @@ std::string_view KindName(Kind kind) {
 }
 
 std::string_view CostSourceName(CostSource source) {
-  constexpr std::array kNames{"measured", "set", "dlr", "file", "same-host", "reader"};
+  constexpr std::array kNames{"measured", "set", "dlr", "file", "same-host", "reader", "in-place"};
   return kNames.at(static_cast<std::size_t>(source));
 }
 

@@ -31,6 +31,8 @@ std::string Provenance(CostSource source, const std::set<std::string>& hosts) {
       return "from a file";
     case CostSource::kSameHost:
       return "taken from another process on " + host;
+    case CostSource::kInPlace:
+      return "measured in place";
     case CostSource::kReader:
       break;
   }

@@ -1,8 +1,9 @@
-// Calls the live reader on memory from the heap, where a read out of bounds is seen; in the last
+// Calls the live readers on memory from the heap, where a read out of bounds is seen; in the last
 // page of a mapping it would not be.
 #include <sstream>
 #include <vector>
 
+#include "perftrack/import/live_reader.hpp"
 #include "perftrack/store/live_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -10,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view bytes(aligned.data(), aligned.size());
   try {
     std::ostringstream out;
-    if (perftrack::detail::IsLiveFile(bytes)) Save(perftrack::detail::ReadLiveFile(bytes), out);
+    if (perftrack::detail::IsLiveFile(bytes)) Save(perftrack::format::ReadLiveBytes(bytes), out);
   } catch (const perftrack::Error&) {
     return 0;
   }
