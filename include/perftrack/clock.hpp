@@ -2,7 +2,10 @@
 #ifndef PERFTRACK_CLOCK_HPP_
 #define PERFTRACK_CLOCK_HPP_
 
-#include <perftrack/detail/attributes.h>
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
+
+#include <perftrack/functions.h>
 
 #include <chrono>
 #include <cstdint>
@@ -13,14 +16,14 @@ namespace perftrack {
 
 // The invariant TSC on x86-64, the virtual counter on AArch64, the time base on PowerPC, and
 // otherwise the monotonic clock in nanoseconds. Any thread.
-PERFTRACK_API std::uint64_t ReadCycles() noexcept;
+inline std::uint64_t ReadCycles() noexcept { return perftrack_read_cycles(); }
 
 // Within 0.5%. The first call, or the first timer, spends half a millisecond to measure it.
-PERFTRACK_API double CyclesPerSecond() noexcept;
+inline double CyclesPerSecond() noexcept { return perftrack_cycles_per_second(); }
 
 // Replaces the clock; a null `read` restores the default. Scopes that are open keep their call and
 // drop their time. Throws Error unless the rate is from 1 to 1e12.
-PERFTRACK_API void SetClock(std::function<std::uint64_t()> read, double ticks_per_second);
+PERFTRACK_CXX_API void SetClock(std::function<std::uint64_t()> read, double ticks_per_second);
 
 struct ProfileResult {
   double median = 0;        // Cycles for one run of the work.
@@ -33,9 +36,9 @@ namespace detail {
 // Runs the work `count` times, and returns the cycles that took.
 using ProfileTarget = std::function<double(std::uint64_t count)>;
 
-PERFTRACK_API ProfileResult ProfileTimed(const ProfileTarget& target, double limit_cycles);
-PERFTRACK_API ProfileResult ProfileUntimed(const std::function<void(std::uint64_t count)>& repeat,
-                                           double limit_cycles);
+PERFTRACK_CXX_API ProfileResult ProfileTimed(const ProfileTarget& target, double limit_cycles);
+PERFTRACK_CXX_API ProfileResult
+ProfileUntimed(const std::function<void(std::uint64_t count)>& repeat, double limit_cycles);
 
 }  // namespace detail
 
@@ -74,4 +77,5 @@ ProfileResult Profile(Target&& target,
 
 }  // namespace perftrack
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_CLOCK_HPP_

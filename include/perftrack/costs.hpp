@@ -2,12 +2,16 @@
 #ifndef PERFTRACK_COSTS_HPP_
 #define PERFTRACK_COSTS_HPP_
 
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
+
 #include <chrono>
+#include <perftrack/basics.hpp>
 #include <perftrack/snapshot.hpp>
 
 namespace perftrack {
 
-class PERFTRACK_API CostModel {
+class PERFTRACK_CXX_API CostModel {
  public:
   // The figures of the DLR's PerfTrack, from .NET on a 1.8 GHz Opteron.
   static CostModel Dlr();
@@ -27,11 +31,9 @@ class PERFTRACK_API CostModel {
 };
 
 // The snapshot with the model's costs. Categories that the model lacks keep the costs they had.
-PERFTRACK_API Snapshot WithCosts(const Snapshot& snapshot, const CostModel& costs);
-
-// Prices a category in this process's later snapshots, in place of any measured cost. Any thread.
-PERFTRACK_API void SetCost(CategoryName category, std::chrono::duration<double> per_event);
+PERFTRACK_CXX_API Snapshot WithCosts(const Snapshot& snapshot, const CostModel& costs);
 
 }  // namespace perftrack
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_COSTS_HPP_

@@ -2,6 +2,9 @@
 #ifndef PERFTRACK_DIFF_HPP_
 #define PERFTRACK_DIFF_HPP_
 
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
+
 #include <perftrack/snapshot.hpp>
 
 namespace perftrack {
@@ -23,7 +26,7 @@ struct Change {
 
 enum class Modules : std::uint8_t { kSum, kSplit };
 
-class PERFTRACK_API Difference {
+class PERFTRACK_CXX_API Difference {
  public:
   Difference(const Snapshot& before, const Snapshot& after, Modules modules = Modules::kSum);
 
@@ -54,4 +57,5 @@ inline Difference Diff(const Snapshot& before, const Snapshot& after,
 
 }  // namespace perftrack
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_DIFF_HPP_

@@ -3,7 +3,8 @@
 #ifndef PERFTRACK_DISTRIBUTION_HPP_
 #define PERFTRACK_DISTRIBUTION_HPP_
 
-#include <perftrack/detail/attributes.h>
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
 
 #include <cstdint>
 #include <optional>
@@ -14,7 +15,7 @@ namespace perftrack {
 
 __extension__ using Int128 = __int128;
 
-class PERFTRACK_API Distribution {
+class PERFTRACK_CXX_API Distribution {
  public:
   // `count` values from `low` to `high`, both included.
   struct Bucket {
@@ -69,4 +70,5 @@ class PERFTRACK_API Distribution {
 
 }  // namespace perftrack
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_DISTRIBUTION_HPP_

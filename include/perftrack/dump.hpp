@@ -3,6 +3,9 @@
 #ifndef PERFTRACK_DUMP_HPP_
 #define PERFTRACK_DUMP_HPP_
 
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
+
 #include <iostream>
 #include <perftrack/costs.hpp>
 #include <perftrack/snapshot.hpp>
@@ -21,24 +24,27 @@ struct VmTables {
 };
 
 // Events by category with their estimated costs, then whatever the reports below would show.
-PERFTRACK_API void DumpStats(std::ostream& out = std::cout);
-PERFTRACK_API void DumpStats(const Snapshot& snapshot, std::ostream& out = std::cout);
-PERFTRACK_API void DumpStats(const Snapshot& snapshot, std::ostream& out, const CostModel& costs);
+// The form without a snapshot is in <perftrack/basics.hpp>.
+PERFTRACK_CXX_API void DumpStats(const Snapshot& snapshot, std::ostream& out = std::cout);
+PERFTRACK_CXX_API void DumpStats(const Snapshot& snapshot, std::ostream& out,
+                                 const CostModel& costs);
 
 // Timers by falling total, then sampled scopes.
-PERFTRACK_API void DumpProfile(std::ostream& out = std::cout, const ProfileOptions& options = {});
-PERFTRACK_API void DumpProfile(const Snapshot& snapshot, std::ostream& out = std::cout,
-                               const ProfileOptions& options = {});
+PERFTRACK_CXX_API void DumpProfile(std::ostream& out = std::cout,
+                                   const ProfileOptions& options = {});
+PERFTRACK_CXX_API void DumpProfile(const Snapshot& snapshot, std::ostream& out = std::cout,
+                                   const ProfileOptions& options = {});
 
 // A histogram of each value and scope, and a line for each event.
-PERFTRACK_API void DumpDistributions(std::ostream& out = std::cout);
-PERFTRACK_API void DumpDistributions(const Snapshot& snapshot, std::ostream& out = std::cout);
+PERFTRACK_CXX_API void DumpDistributions(std::ostream& out = std::cout);
+PERFTRACK_CXX_API void DumpDistributions(const Snapshot& snapshot, std::ostream& out = std::cout);
 
 // Interpreter steps by function, line and instruction.
-PERFTRACK_API void DumpVmProfile(std::ostream& out = std::cout, const VmTables& tables = {});
-PERFTRACK_API void DumpVmProfile(const Snapshot& snapshot, std::ostream& out = std::cout,
-                                 const VmTables& tables = {});
+PERFTRACK_CXX_API void DumpVmProfile(std::ostream& out = std::cout, const VmTables& tables = {});
+PERFTRACK_CXX_API void DumpVmProfile(const Snapshot& snapshot, std::ostream& out = std::cout,
+                                     const VmTables& tables = {});
 
 }  // namespace perftrack
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_DUMP_HPP_

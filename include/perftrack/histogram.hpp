@@ -2,6 +2,9 @@
 #ifndef PERFTRACK_HISTOGRAM_HPP_
 #define PERFTRACK_HISTOGRAM_HPP_
 
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
+
 #include <iostream>
 #include <limits>
 #include <perftrack/detail/pieces.hpp>
@@ -13,8 +16,9 @@
 namespace perftrack {
 namespace detail {
 
-PERFTRACK_API std::string TextOf(const Piece& piece);
-PERFTRACK_API void DumpRows(std::vector<std::pair<Int128, std::string>> rows, std::ostream& out);
+PERFTRACK_CXX_API std::string TextOf(const Piece& piece);
+PERFTRACK_CXX_API void DumpRows(std::vector<std::pair<Int128, std::string>> rows,
+                                std::ostream& out);
 
 // The value of a count that may be atomic.
 template <class Count>
@@ -93,4 +97,5 @@ void DumpHistogram(const Map& map, std::ostream& out = std::cout) {
 
 }  // namespace perftrack
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_HISTOGRAM_HPP_

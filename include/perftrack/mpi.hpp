@@ -5,6 +5,9 @@
 #ifndef PERFTRACK_MPI_HPP_
 #define PERFTRACK_MPI_HPP_
 
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
+
 #include <mpi.h>
 
 #include <algorithm>
@@ -127,4 +130,5 @@ inline Snapshot Reduce(const Snapshot& snapshot, MPI_Comm communicator) {
 
 }  // namespace perftrack
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_MPI_HPP_

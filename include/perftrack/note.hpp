@@ -10,6 +10,7 @@
 #ifndef PERFTRACK_NOTE_HPP_
 #define PERFTRACK_NOTE_HPP_
 
+#include <perftrack/functions.h>
 #include <perftrack/macros.h>
 
 #include <perftrack/category.hpp>
@@ -40,11 +41,18 @@ PERFTRACK_INLINE_ void NoteEvent(const Name& category, const Key&... key) noexce
 }
 
 // Tracking starts on, unless the environment has PERFTRACK=0. Any thread may switch it.
-PERFTRACK_API void SetTracking(bool on) noexcept;
-PERFTRACK_API bool IsTracking() noexcept;
+inline void SetTracking(bool on) noexcept { perftrack_set_tracking(on ? 1 : 0); }
+inline bool IsTracking() noexcept { return perftrack_is_tracking() != 0; }
+
+namespace detail {
+// Throws Error with the text of perftrack_last_error.
+[[noreturn]] PERFTRACK_API void ThrowLastError();
+}  // namespace detail
 
 // Samples one VM step in `rate` from now on; 1 counts every step. Throws Error if it is below 1.
-PERFTRACK_API void SetVmRate(int64_t rate);
+inline void SetVmRate(int64_t rate) {
+  if (perftrack_set_vm_rate(rate) != 0) detail::ThrowLastError();
+}
 
 }  // namespace perftrack
 

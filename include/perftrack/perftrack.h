@@ -8,7 +8,7 @@
 #ifndef PERFTRACK_PERFTRACK_H_
 #define PERFTRACK_PERFTRACK_H_
 
-#include <stdio.h>
+#include <perftrack/functions.h>
 
 #ifdef __cplusplus
 // C headers, which may include this one, are often included inside extern "C".
@@ -30,31 +30,6 @@ extern "C++" {
   PERFTRACK_NEVER_(                          \
       perftrack_resolve_printf(PERFTRACK_NULL_, PERFTRACK_CATEGORY_(category), __VA_ARGS__))
 #endif
-
-PERFTRACK_EXTERN_ void perftrack_set_tracking(int on) PERFTRACK_NOEXCEPT_;
-PERFTRACK_EXTERN_ int perftrack_is_tracking(void) PERFTRACK_NOEXCEPT_;
-
-// The functions below return 0; or else -1, and leave a message for perftrack_last_error.
-PERFTRACK_EXTERN_ int perftrack_set_vm_rate(int64_t rate) PERFTRACK_NOEXCEPT_;
-PERFTRACK_EXTERN_ int perftrack_set_cost(const char* category, double seconds) PERFTRACK_NOEXCEPT_;
-PERFTRACK_EXTERN_ int perftrack_reset(void) PERFTRACK_NOEXCEPT_;
-PERFTRACK_EXTERN_ int perftrack_save(const char* path) PERFTRACK_NOEXCEPT_;
-// Takes a snapshot to find one key's count, so it suits tests and not loops.
-PERFTRACK_EXTERN_ int perftrack_count(const char* category, const char* key,
-                                      uint64_t* count) PERFTRACK_NOEXCEPT_;
-
-// A null `out` is stdout.
-PERFTRACK_EXTERN_ int perftrack_dump_stats(FILE* out) PERFTRACK_NOEXCEPT_;
-PERFTRACK_EXTERN_ int perftrack_dump_profile(FILE* out) PERFTRACK_NOEXCEPT_;
-PERFTRACK_EXTERN_ int perftrack_dump_distributions(FILE* out) PERFTRACK_NOEXCEPT_;
-PERFTRACK_EXTERN_ int perftrack_dump_vm_profile(FILE* out) PERFTRACK_NOEXCEPT_;
-
-// `tables` is any of these, joined with |.
-enum { PERFTRACK_VM_FUNCTIONS = 1, PERFTRACK_VM_LINES = 2, PERFTRACK_VM_INSTRUCTIONS = 4 };
-PERFTRACK_EXTERN_ int perftrack_dump_vm_tables(FILE* out, unsigned tables) PERFTRACK_NOEXCEPT_;
-
-// Why this thread's last failing call failed. The text lasts until its next one.
-PERFTRACK_EXTERN_ const char* perftrack_last_error(void) PERFTRACK_NOEXCEPT_;
 
 // The rest is for the macros.
 #ifdef __cplusplus

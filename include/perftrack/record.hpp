@@ -16,7 +16,7 @@ enum class Kind : std::uint8_t { kEvent, kValue, kTimer, kSampled };
 constexpr Kind kKinds[] = {Kind::kEvent, Kind::kValue, Kind::kTimer, Kind::kSampled};
 
 // "event", "value", "timer" or "sampled".
-PERFTRACK_API std::string_view KindName(Kind kind);
+PERFTRACK_CXX_API std::string_view KindName(Kind kind);
 
 // What values, timers and sampled scopes hold beyond a count. Every field adds up in a merge.
 struct Measures {
@@ -36,7 +36,7 @@ struct Measures {
 
 // All that is known of one key in one module. The text belongs to the snapshot that the record
 // came from; a snapshot that is given a record copies the text.
-struct PERFTRACK_API Record {
+struct PERFTRACK_CXX_API Record {
   std::string_view category{};
   std::string_view key{};
   std::uint64_t count = 0;  // Events, values or calls.
@@ -88,7 +88,7 @@ enum class CostSource : std::uint8_t {
 };
 
 // "measured", "set", "dlr", "file", "same-host", "reader" or "in-place".
-PERFTRACK_API std::string_view CostSourceName(CostSource source);
+PERFTRACK_CXX_API std::string_view CostSourceName(CostSource source);
 
 // A cost per event that went into the records of a category: a range, after a merge.
 struct Price {

@@ -2,6 +2,9 @@
 #ifndef PERFTRACK_SNAPSHOT_HPP_
 #define PERFTRACK_SNAPSHOT_HPP_
 
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
+
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
@@ -20,7 +23,7 @@ namespace detail {
 struct SnapshotData;
 }
 
-class PERFTRACK_API Snapshot {
+class PERFTRACK_CXX_API Snapshot {
  public:
   Snapshot();
   // Records with the same category, key, kind and module add up.
@@ -80,7 +83,7 @@ class PERFTRACK_API Snapshot {
 };
 
 // Adds things up into a snapshot, in memory that follows the result. For one thread at a time.
-class PERFTRACK_API SnapshotBuilder {
+class PERFTRACK_CXX_API SnapshotBuilder {
  public:
   SnapshotBuilder();
   SnapshotBuilder(SnapshotBuilder&&) noexcept;
@@ -102,7 +105,7 @@ class PERFTRACK_API SnapshotBuilder {
 };
 
 // Commutative and associative. Counts saturate at 2^64-1.
-PERFTRACK_API Snapshot Merge(const Snapshot& a, const Snapshot& b);
+PERFTRACK_CXX_API Snapshot Merge(const Snapshot& a, const Snapshot& b);
 
 template <class Iterator>
 requires(!std::is_same_v<Iterator, Snapshot>) Snapshot Merge(Iterator first, Iterator last) {
@@ -117,9 +120,10 @@ Snapshot Merge(const Range& snapshots) {
 }
 
 // Writes the JSON snapshot format. A file is replaced by atomic rename, so a failure leaves it be.
-PERFTRACK_API void Save(const Snapshot& snapshot, const std::filesystem::path& path);
-PERFTRACK_API void Save(const Snapshot& snapshot, std::ostream& out);
+PERFTRACK_CXX_API void Save(const Snapshot& snapshot, const std::filesystem::path& path);
+PERFTRACK_CXX_API void Save(const Snapshot& snapshot, std::ostream& out);
 
 }  // namespace perftrack
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_SNAPSHOT_HPP_

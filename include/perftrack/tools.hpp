@@ -2,6 +2,9 @@
 #ifndef PERFTRACK_TOOLS_HPP_
 #define PERFTRACK_TOOLS_HPP_
 
+#include <perftrack/cxx_api.hpp>
+#if PERFTRACK_HAS_CXX_API
+
 #include <perftrack/tools/filter.hpp>
 #include <perftrack/tools/gate.hpp>
 #include <perftrack/tools/load.hpp>
@@ -10,4 +13,5 @@
 #include <perftrack/tools/run.hpp>
 #include <perftrack/tools/top.hpp>
 
+#endif  // PERFTRACK_HAS_CXX_API
 #endif  // PERFTRACK_TOOLS_HPP_

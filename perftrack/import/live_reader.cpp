@@ -3,9 +3,9 @@
 
 #include <cstring>
 
+#include "perftrack/cxx/live_file.hpp"
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
-#include "perftrack/store/live_file.hpp"
 
 namespace perftrack::format {
 namespace {

@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <fstream>
 #include <perftrack/error.hpp>
 #include <system_error>
 
+#include "perftrack/os/descriptor_stream.hpp"
 #include "perftrack/os/process.hpp"
 #include "perftrack/text/escape.hpp"
 
@@ -18,18 +18,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void Fill(const fs::path& file, const fs::path& shown, std::ios::openmode mode,
-          const std::function<void(std::ostream&)>& write) {
-  std::ofstream out(file, std::ios::binary | mode);
-  if (!out) ThrowFileError(shown, "cannot open", errno);
+// Has `write` fill the open file, and closes it.
+void Fill(int file, const fs::path& shown, const std::function<void(std::ostream&)>& write) {
+  DescriptorStream out(file);
   try {
     write(out);
   } catch (const Error& error) {
+    close(file);
     if (out) throw;
     throw Error(fmt::format("{}: {}", text::Escape(shown.native()), error.what()));
+  } catch (...) {
+    close(file);
+    throw;
   }
-  out.close();
-  if (!out) ThrowFileError(shown, "cannot write", errno);
+  if (close(file) != 0 || !out) ThrowFileError(shown, "cannot write", errno);
 }
 
 // Names such as /dev/stdout lead to whatever the caller's shell opened, which is not ours to swap.
@@ -54,7 +56,9 @@ void ReplaceFile(const fs::path& path, const std::function<void(std::ostream&)>&
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists && (!S_ISREG(old.st_mode) || NamesDescriptor(path))) {
-    return Fill(path, path, std::ios::app, write);
+    const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (file < 0) ThrowFileError(path, "cannot open", errno);
+    return Fill(file, path, write);
   }
   if (!exists && errno != ENOENT) ThrowFileError(path, "cannot create", errno);
 
@@ -67,9 +71,8 @@ void ReplaceFile(const fs::path& path, const std::function<void(std::ostream&)>&
   const int file =
       open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : new_mode);
   if (file < 0) ThrowFileError(path, "cannot create", errno);
-  close(file);
   try {
-    Fill(draft, path, std::ios::out, write);
+    Fill(file, path, write);
     if (exists) chmod(draft.c_str(), old.st_mode & 0777);
     if (rename(draft.c_str(), target.c_str()) != 0) ThrowFileError(path, "cannot replace", errno);
   } catch (...) {

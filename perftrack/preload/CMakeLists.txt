@@ -6,5 +6,5 @@ set_target_properties(perftrack_exceptions PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:perftrack_tools>/perftrack)
 target_include_directories(perftrack_exceptions PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(perftrack_exceptions PRIVATE PERFTRACK_ENABLED=1)
-target_link_libraries(perftrack_exceptions PRIVATE perftrack ${CMAKE_DL_LIBS})
+target_link_libraries(perftrack_exceptions PRIVATE perftrack_recorder ${CMAKE_DL_LIBS})
 target_link_options(perftrack_exceptions PRIVATE LINKER:--version-script=${exports})

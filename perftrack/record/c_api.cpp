@@ -1,40 +1,37 @@
-// The functions of <perftrack/perftrack.h>.
+// The functions of <perftrack/functions.h> that read what was recorded, and printf-style keys.
 #include <perftrack/perftrack.h>
 #include <sys/mman.h>
 
 #include <cstdarg>
-#include <perftrack/perftrack.hpp>
+#include <perftrack/dump.hpp>
+#include <sstream>
 
 #include "perftrack/os/guards.hpp"
 #include "perftrack/os/memory.hpp"
+#include "perftrack/record/last_error.hpp"
+#include "perftrack/record/readings.hpp"
 #include "perftrack/record/stdio_stream.hpp"
+
+struct perftrack_watch {
+  perftrack::record::Growth growth;
+};
 
 namespace {
 
 using namespace perftrack;
+using record::StatusOf;
 
-// Small, because a library with initial-exec variables has all of them in scarce static space.
-constinit thread_local char last_error[200];
+struct OwnedReport : perftrack_report {
+  std::string storage;
+};
 
-template <class Action>
-int Report(Action action) {
-  try {
-    action();
-    return 0;
-  } catch (const std::exception& error) {
-    // The cause is at the end.
-    const std::string_view message = error.what();
-    const std::size_t size = std::min(message.size(), sizeof last_error - 1);
-    last_error[message.copy(last_error, size, message.size() - size)] = '\0';
-    return -1;
-  }
-}
+Snapshot Current() { return Snapshot(record::TakeSnapshot()); }
 
 template <class Write>
 int Dump(FILE* file, Write write) {
-  return Report([&] {
+  return StatusOf([&] {
     record::StdioStream out(file != nullptr ? file : stdout);
-    write(out);
+    write(Current(), out);
   });
 }
 
@@ -42,50 +39,80 @@ const char* Text(const char* text) { return CategoryName(text).data(); }
 
 }  // namespace
 
-void perftrack_set_tracking(int on) noexcept { SetTracking(on != 0); }
-
-int perftrack_is_tracking() noexcept { return IsTracking() ? 1 : 0; }
-
-int perftrack_set_vm_rate(int64_t rate) noexcept {
-  return Report([&] { SetVmRate(rate); });
-}
-
 int perftrack_set_cost(const char* category, double seconds) noexcept {
-  return Report([&] { SetCost(category, std::chrono::duration<double>(seconds)); });
+  const CategoryName name = category;
+  return perftrack_set_cost_sized(name.data(), name.size(), seconds);
 }
 
-int perftrack_reset() noexcept { return Report(Reset); }
+int perftrack_set_cost_sized(const char* category, size_t category_size, double seconds) noexcept {
+  return StatusOf([&] {
+    const std::string_view name(category, category_size);
+    const CostModel checked = CostModel().Set(name, std::chrono::duration<double>(seconds));
+    record::SetCost(name, checked.prices()[0].lowest_fs);
+  });
+}
+
+int perftrack_reset() noexcept { return StatusOf(record::Reset); }
 
 int perftrack_save(const char* path) noexcept {
-  return Report([&] { Save(TakeSnapshot(), path != nullptr ? path : ""); });
+  return StatusOf([&] { Save(Current(), path != nullptr ? path : ""); });
 }
 
 int perftrack_count(const char* category, const char* key, uint64_t* count) noexcept {
-  return Report([&] { *count = TakeSnapshot().Count(category, Text(key)); });
+  return StatusOf([&] { *count = Current().Count(category, Text(key)); });
 }
 
 int perftrack_dump_stats(FILE* file) noexcept {
-  return Dump(file, [](std::ostream& out) { DumpStats(out); });
+  return Dump(file, [](const Snapshot& now, std::ostream& out) { DumpStats(now, out); });
 }
 
 int perftrack_dump_profile(FILE* file) noexcept {
-  return Dump(file, [](std::ostream& out) { DumpProfile(out); });
+  return Dump(file, [](const Snapshot& now, std::ostream& out) { DumpProfile(now, out); });
 }
 
 int perftrack_dump_distributions(FILE* file) noexcept {
-  return Dump(file, [](std::ostream& out) { DumpDistributions(out); });
+  return Dump(file, [](const Snapshot& now, std::ostream& out) { DumpDistributions(now, out); });
 }
 
 int perftrack_dump_vm_profile(FILE* file) noexcept { return perftrack_dump_vm_tables(file, ~0U); }
 
 int perftrack_dump_vm_tables(FILE* file, unsigned tables) noexcept {
-  return Dump(file, [&](std::ostream& out) {
-    DumpVmProfile(out, {(tables & PERFTRACK_VM_FUNCTIONS) != 0, (tables & PERFTRACK_VM_LINES) != 0,
-                        (tables & PERFTRACK_VM_INSTRUCTIONS) != 0});
+  return Dump(file, [&](const Snapshot& now, std::ostream& out) {
+    DumpVmProfile(now, out,
+                  {(tables & PERFTRACK_VM_FUNCTIONS) != 0, (tables & PERFTRACK_VM_LINES) != 0,
+                   (tables & PERFTRACK_VM_INSTRUCTIONS) != 0});
   });
 }
 
-const char* perftrack_last_error() noexcept { return last_error; }
+int perftrack_report_stats(perftrack_report** report) noexcept {
+  return StatusOf([&] {
+    std::ostringstream out;
+    out.exceptions(std::ios::badbit);  // Otherwise it would swallow std::bad_alloc.
+    DumpStats(Current(), out);
+    auto owned = std::make_unique<OwnedReport>();
+    owned->storage = std::move(out).str();
+    owned->text = owned->storage.data();
+    owned->size = owned->storage.size();
+    *report = owned.release();
+  });
+}
+
+void perftrack_report_free(perftrack_report* report) noexcept {
+  delete static_cast<OwnedReport*>(report);
+}
+
+int perftrack_watch_start(perftrack_watch** watch) noexcept {
+  return StatusOf([&] { *watch = std::make_unique<perftrack_watch>().release(); });
+}
+
+int perftrack_watch_count(const perftrack_watch* watch, const char* category, size_t category_size,
+                          const char* key, size_t key_size, uint64_t* count) noexcept {
+  std::optional<std::string_view> name;
+  if (key != nullptr) name.emplace(key, key_size);
+  return StatusOf([&] { *count = watch->growth.Count({category, category_size}, name); });
+}
+
+void perftrack_watch_free(perftrack_watch* watch) noexcept { delete watch; }
 
 void* perftrack_resolve_printf(perftrack_module* module, perftrack_piece category,
                                const char* format, ...) noexcept {

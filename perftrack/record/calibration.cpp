@@ -102,9 +102,4 @@ CostModel MeasureCosts(const std::function<bool(std::string_view)>& wanted) {
 }
 
 }  // namespace record
-
-CostModel CostModel::Measured() {
-  return record::MeasureCosts([](std::string_view) { return true; });
-}
-
 }  // namespace perftrack

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 #include <perftrack/detail/targets.h>
+#include <perftrack/functions.h>
 
 #include <algorithm>
 #include <cmath>
-#include <perftrack/clock.hpp>
 #include <perftrack/error.hpp>
 
 #include "perftrack/os/guards.hpp"
@@ -16,7 +16,8 @@ namespace record {
 
 // Never freed, since a thread may still be reading one that has been replaced.
 struct ClockSource {
-  std::function<std::uint64_t()> read;
+  std::uint64_t (*read)(void* context);
+  void* context;
   double rate;
   const ClockSource* earlier;
 };
@@ -49,11 +50,7 @@ const ClockSource* CurrentSource() {
 std::uint64_t Read(const ClockSource* source) {
   if (source == Monotonic()) return os::Nanoseconds();
   const os::KeepErrno keep_errno;
-  try {
-    return source->read();
-  } catch (...) {
-    return 0;
-  }
+  return source->read(source->context);
 }
 
 struct Instant {
@@ -109,20 +106,14 @@ Clock Clock::Current() {
 
 std::uint64_t Clock::ReadSource() const { return record::Read(source_); }
 
-}  // namespace record
-
-std::uint64_t ReadCycles() noexcept { return perftrack_read_cycles(); }
-
-double CyclesPerSecond() noexcept { return record::Clock::Current().rate(); }
-
-void SetClock(std::function<std::uint64_t()> read, double ticks_per_second) {
+void SetClock(std::uint64_t (*read)(void*), void* context, double ticks_per_second) {
   record::ClockSource* source = nullptr;
-  if (read) {
+  if (read != nullptr) {
     if (!(ticks_per_second >= 1 && ticks_per_second <= 1e12)) {
       throw Error(fmt::format("a clock has {} ticks per second, but must have from 1 to 1e12",
                               ticks_per_second));
     }
-    source = new record::ClockSource{std::move(read), ticks_per_second, nullptr};
+    source = new record::ClockSource{read, context, ticks_per_second, nullptr};
     // The chain keeps leak checkers quiet.
     source->earlier = record::newest_source.exchange(source);
   }
@@ -130,7 +121,10 @@ void SetClock(std::function<std::uint64_t()> read, double ticks_per_second) {
   ++record::timing_epoch;
 }
 
+}  // namespace record
 }  // namespace perftrack
+
+double perftrack_cycles_per_second() noexcept { return perftrack::record::Clock::Current().rate(); }
 
 uint64_t perftrack_read_cycles() noexcept {
   const perftrack::record::ClockSource* source = perftrack::record::CurrentSource();

@@ -14,6 +14,9 @@ struct ClockSource;
 // Rises at each reset, change of clock and fork. A scope that sees it change drops its time.
 extern constinit std::atomic<std::uint32_t> timing_epoch;
 
+// A null `read` restores the default. Throws Error unless the rate is from 1 to 1e12.
+void SetClock(std::uint64_t (*read)(void* context), void* context, double ticks_per_second);
+
 // A copy of the current clock, for one thread to keep until the timing epoch changes.
 class Clock {
  public:

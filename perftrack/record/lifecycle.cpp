@@ -3,13 +3,13 @@
 #include <pthread.h>
 
 #include <perftrack/dump.hpp>
-#include <perftrack/registry.hpp>
 
+#include "perftrack/os/descriptor_stream.hpp"
 #include "perftrack/os/file.hpp"
 #include "perftrack/os/guards.hpp"
+#include "perftrack/record/readings.hpp"
 #include "perftrack/record/registry.hpp"
 #include "perftrack/record/settings.hpp"
-#include "perftrack/record/stdio_stream.hpp"
 #include "perftrack/record/storage.hpp"
 
 namespace perftrack::record {
@@ -23,7 +23,7 @@ namespace {
 }
 
 void Deliver(const Settings& settings) {
-  const Snapshot snapshot = TakeSnapshot();
+  const Snapshot snapshot(TakeSnapshot());
   if (settings.destination == Destination::kDirectory) {
     // The snapshot is in place before the live file goes, so a reader always finds one of them.
     const os::Uninterrupted uninterrupted;
@@ -32,8 +32,11 @@ void Deliver(const Settings& settings) {
         [&](std::ostream& out) { Save(snapshot, out); }, 0600);
     storage::RemoveLiveFile();
   } else {
-    std::cout.flush();
-    StdioStream out(settings.destination == Destination::kStdout ? stdout : stderr);
+    // Writing to the FILE might allocate its buffer, and exit() may have interrupted malloc.
+    std::FILE* file = settings.destination == Destination::kStdout ? stdout : stderr;
+    std::fflush(stdout);
+    std::fflush(file);
+    os::DescriptorStream out(fileno(file));
     DumpStats(snapshot, out);
   }
 }

@@ -86,13 +86,12 @@ void Complain(std::string_view message) {
 }
 
 }  // namespace record
-
-void SetTracking(bool on) noexcept {
-  __atomic_store_n(&perftrack_tracking_on, on ? 1 : 0, __ATOMIC_RELAXED);
-}
-
-bool IsTracking() noexcept {
-  return __atomic_load_n(&perftrack_tracking_on, __ATOMIC_RELAXED) != 0;
-}
-
 }  // namespace perftrack
+
+void perftrack_set_tracking(int on) noexcept {
+  __atomic_store_n(&perftrack_tracking_on, on != 0 ? 1 : 0, __ATOMIC_RELAXED);
+}
+
+int perftrack_is_tracking() noexcept {
+  return __atomic_load_n(&perftrack_tracking_on, __ATOMIC_RELAXED);
+}

@@ -8,6 +8,7 @@
 
 #include "perftrack/model/vm_categories.hpp"
 #include "perftrack/os/process.hpp"
+#include "perftrack/record/last_error.hpp"
 #include "perftrack/record/settings.hpp"
 #include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
@@ -36,19 +37,20 @@ void AddSteps(perftrack_module* module, std::uint64_t steps, std::string_view ca
 }
 
 }  // namespace
-
-void SetVmRate(std::int64_t rate) {
-  if (rate < 1 || rate > INT32_MAX) {
-    throw Error(fmt::format("the VM rate is {}, but must be from 1 to {}", rate, INT32_MAX));
-  }
-  chosen_rate = static_cast<std::uint64_t>(rate);
-  ++rate_generation;
-  record::RestartVmCountdowns();
-}
-
 }  // namespace perftrack
 
 using namespace perftrack;
+
+int perftrack_set_vm_rate(int64_t rate) noexcept {
+  return record::StatusOf([&] {
+    if (rate < 1 || rate > INT32_MAX) {
+      throw Error(fmt::format("the VM rate is {}, but must be from 1 to {}", rate, INT32_MAX));
+    }
+    chosen_rate = static_cast<std::uint64_t>(rate);
+    ++rate_generation;
+    record::RestartVmCountdowns();
+  });
+}
 
 uint64_t perftrack_draw_vm_step() noexcept {
   const record::Entry entry;

@@ -4,14 +4,13 @@
 
 #include "perftrack/store/reader.hpp"
 
-namespace perftrack::detail {
+namespace perftrack::store {
 
 bool IsLiveFile(std::string_view first_bytes) {
   return first_bytes.starts_with(store::kMagic.substr(0, store::kMagic.find('\n')));
 }
 
 Snapshot ReadLiveFile(std::string_view bytes) {
-  using store::Load;
   const auto require = [&](std::uint64_t size) {
     if (bytes.size() >= size) return;
     throw Error(fmt::format("the live file is cut short at byte {} of {}", bytes.size(), size));
@@ -27,7 +26,7 @@ Snapshot ReadLiveFile(std::string_view bytes) {
   require(Load(header.size));
 
   // A reset during the reading would leave a mix of what came before and after it.
-  std::shared_ptr<SnapshotData> data;
+  std::shared_ptr<detail::SnapshotData> data;
   for (int attempt = 0; attempt < 10; ++attempt) {
     const std::uint32_t epoch = Load(header.epoch, std::memory_order_acquire);
     const store::View view({&bytes, 1});
@@ -41,4 +40,4 @@ Snapshot ReadLiveFile(std::string_view bytes) {
   return Snapshot(std::move(data));
 }
 
-}  // namespace perftrack::detail
+}  // namespace perftrack::store

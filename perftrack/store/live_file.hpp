@@ -5,16 +5,16 @@
 #include <perftrack/snapshot.hpp>
 #include <string_view>
 
-namespace perftrack::detail {
+namespace perftrack::store {
 
 // Whether a file that starts with these bytes is a live file, of any version.
-PERFTRACK_API bool IsLiveFile(std::string_view first_bytes);
+bool IsLiveFile(std::string_view first_bytes);
 
 // `bytes` is the whole file, aligned to 8; it may be a shared mapping that is still being written.
 // Throws Error with the place and cause, but not the file's name. The snapshot has only the costs
 // that the process had set or measured.
-PERFTRACK_API Snapshot ReadLiveFile(std::string_view bytes);
+Snapshot ReadLiveFile(std::string_view bytes);
 
-}  // namespace perftrack::detail
+}  // namespace perftrack::store
 
 #endif  // PERFTRACK_STORE_LIVE_FILE_HPP_

@@ -8,9 +8,9 @@ perftrack_embed_html(${html_page})
 
 file(GLOB tools_sources CONFIGURE_DEPENDS *.cpp ../query/*.cpp ../present/*.cpp
      ../import/*.cpp ../export/*.cpp ../report/costs_line.cpp)
-perftrack_add_library(perftrack_tools tools perftrack-tools ${tools_sources} ${html_page})
-set_property(TARGET perftrack_tools APPEND PROPERTY INSTALL_RPATH "$ORIGIN")
+perftrack_add_library(tools ${PROJECT_SOURCE_DIR}/cmake/cxx.map ${tools_sources} ${html_page})
+target_compile_features(perftrack_tools PUBLIC cxx_std_20)
 # The file says why.
 set_source_files_properties(../import/workers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 target_include_directories(perftrack_tools SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
-target_link_libraries(perftrack_tools PUBLIC perftrack PRIVATE simdjson::simdjson ZLIB::ZLIB)
+target_link_libraries(perftrack_tools PUBLIC perftrack_cxx PRIVATE TBB::tbb simdjson::simdjson ZLIB::ZLIB)

@@ -9,11 +9,11 @@
 #include <mutex>
 #include <perftrack/tools/load.hpp>
 
+#include "perftrack/cxx/live_file.hpp"
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
 #include "perftrack/import/workers.hpp"
 #include "perftrack/os/file.hpp"
-#include "perftrack/store/live_file.hpp"
 #include "perftrack/tools/load_inputs.hpp"
 
 namespace perftrack {

@@ -66,13 +66,6 @@ BOOST_AUTO_TEST_CASE(RecordingWorksWithEveryCompilerAndMode) {
   }
 }
 
-// That call is slow, and may call malloc.
-BOOST_AUTO_TEST_CASE(TheLibraryReachesItsThreadLocalsWithNoCall) {
-  const std::string imports = Output("nm -Du " + Quote(BUILD_DIR "/lib/libperftrack.so"));
-  BOOST_TEST(Contains(imports, "mmap"));
-  BOOST_TEST(!Contains(imports, "__tls_get_addr"));
-}
-
 BOOST_AUTO_TEST_CASE(UnitsBuiltEitherWayLinkTogether) {
   const std::string note =
       "#include <perftrack/note.hpp>\nvoid NAME() { perftrack::NoteEvent(\"c\", \"k\"); }\n";

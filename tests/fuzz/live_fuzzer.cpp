@@ -3,8 +3,8 @@
 #include <sstream>
 #include <vector>
 
+#include "perftrack/cxx/live_file.hpp"
 #include "perftrack/import/live_reader.hpp"
-#include "perftrack/store/live_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::vector<char> aligned(data, data + size);

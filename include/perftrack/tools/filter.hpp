@@ -10,7 +10,7 @@
 
 namespace perftrack {
 
-class PERFTRACK_API Filter {
+class PERFTRACK_CXX_API Filter {
  public:
   // Keeps everything.
   Filter() = default;

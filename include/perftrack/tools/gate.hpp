@@ -10,7 +10,7 @@
 namespace perftrack {
 
 // The total count of one kind of record in a category, which rose by too much.
-struct PERFTRACK_API Breach {
+struct PERFTRACK_CXX_API Breach {
   std::string category{};
   Kind kind = Kind::kEvent;
   std::uint64_t before = 0;
@@ -20,7 +20,7 @@ struct PERFTRACK_API Breach {
   std::string Describe() const;
 };
 
-class PERFTRACK_API Gate {
+class PERFTRACK_CXX_API Gate {
  public:
   // `percent` is the rise to allow, such as "2.5" or "2.5%". It is text because a double could
   // not hold it exactly. Throws Error unless it is 0 or more, with at most nine decimals.

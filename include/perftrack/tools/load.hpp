@@ -26,18 +26,19 @@ struct LoadOptions {
   std::function<void(std::size_t done, std::size_t files)> progress{};
 };
 
-PERFTRACK_API std::vector<std::string> ImportFormats();
+PERFTRACK_CXX_API std::vector<std::string> ImportFormats();
 
 // An input is a snapshot, a live file, a directory of them, or "-" for stdin.
-PERFTRACK_API Snapshot Load(const std::filesystem::path& input, const LoadOptions& options = {});
+PERFTRACK_CXX_API Snapshot Load(const std::filesystem::path& input,
+                                const LoadOptions& options = {});
 
 // The merge of all the inputs, read in parallel. If several are bad, the Error is the first's.
-PERFTRACK_API Snapshot LoadAll(std::span<const std::filesystem::path> inputs,
-                               const LoadOptions& options = {});
+PERFTRACK_CXX_API Snapshot LoadAll(std::span<const std::filesystem::path> inputs,
+                                   const LoadOptions& options = {});
 
 // The costs file that `perftrack calibrate` writes and `--costs` reads.
-PERFTRACK_API CostModel LoadCosts(const std::filesystem::path& path);
-PERFTRACK_API void SaveCosts(const CostModel& costs, std::ostream& out);
+PERFTRACK_CXX_API CostModel LoadCosts(const std::filesystem::path& path);
+PERFTRACK_CXX_API void SaveCosts(const CostModel& costs, std::ostream& out);
 
 }  // namespace perftrack
 

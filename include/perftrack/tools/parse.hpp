@@ -8,7 +8,7 @@
 namespace perftrack {
 
 // The inverse of Save to a stream. Throws Error with the place and the cause.
-PERFTRACK_API Snapshot ParseSnapshot(std::string json);
+PERFTRACK_CXX_API Snapshot ParseSnapshot(std::string json);
 
 }  // namespace perftrack
 

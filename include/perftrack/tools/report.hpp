@@ -28,13 +28,13 @@ struct ReportOptions {
   std::function<void(std::string_view)> warn{};
 };
 
-PERFTRACK_API std::vector<std::string> ReportFormats();
-PERFTRACK_API std::vector<std::string> DiffFormats();
+PERFTRACK_CXX_API std::vector<std::string> ReportFormats();
+PERFTRACK_CXX_API std::vector<std::string> DiffFormats();
 
-PERFTRACK_API void WriteReport(const Snapshot& snapshot, std::ostream& out,
-                               const ReportOptions& options = {});
-PERFTRACK_API void WriteDiff(const Snapshot& before, const Snapshot& after, std::ostream& out,
-                             const ReportOptions& options = {});
+PERFTRACK_CXX_API void WriteReport(const Snapshot& snapshot, std::ostream& out,
+                                   const ReportOptions& options = {});
+PERFTRACK_CXX_API void WriteDiff(const Snapshot& before, const Snapshot& after, std::ostream& out,
+                                 const ReportOptions& options = {});
 
 }  // namespace perftrack
 

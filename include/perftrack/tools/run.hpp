@@ -28,9 +28,9 @@ struct RunOptions {
 //
 // Until Run returns, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1 and SIGUSR2 go to the program and
 // leave this process running. So a process can be in only one call of Run or Top at a time.
-PERFTRACK_API int Run(std::span<const std::string> command,
-                      const std::function<void(const Snapshot&)>& deliver,
-                      const RunOptions& options = {});
+PERFTRACK_CXX_API int Run(std::span<const std::string> command,
+                          const std::function<void(const Snapshot&)>& deliver,
+                          const RunOptions& options = {});
 
 }  // namespace perftrack
 

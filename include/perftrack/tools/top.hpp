@@ -12,7 +12,7 @@
 namespace perftrack {
 
 // What `perftrack top` shows, apart from any terminal or clock.
-class PERFTRACK_API TopView {
+class PERFTRACK_CXX_API TopView {
  public:
   explicit TopView(std::string title);
 
@@ -69,7 +69,7 @@ struct TopOptions {
 // Shows the PERFTRACK_OUT `directory` on the terminal until the user quits. Returns 0, or 128 + N
 // if signal N ended it. Throws Error without a terminal, or if the directory exists and its first
 // reading fails. Like Run, it takes over the process's signals meanwhile.
-PERFTRACK_API int Top(const std::filesystem::path& directory, const TopOptions& options = {});
+PERFTRACK_CXX_API int Top(const std::filesystem::path& directory, const TopOptions& options = {});
 
 }  // namespace perftrack
 

@@ -1,17 +1,31 @@
 // Profile, by the rules of zn_poly's profiler.
-#include <perftrack/detail/targets.h>
-
 #include <algorithm>
 #include <perftrack/clock.hpp>
 #include <vector>
-
-#include "perftrack/record/clock.hpp"
 
 namespace perftrack::detail {
 namespace {
 
 constexpr std::size_t kMostCalls = 50;
 constexpr std::uint64_t kLargestCount = 10;
+
+// Waits until the instructions before it have finished, and holds back those after it.
+void Fence() {
+#if defined(__x86_64__)
+  __asm__ volatile("lfence" ::: "memory");
+#elif defined(__aarch64__)
+  __asm__ volatile("isb" ::: "memory");
+#elif defined(__powerpc64__)
+  __asm__ volatile("isync" ::: "memory");
+#endif
+}
+
+std::uint64_t ReadFenced() {
+  Fence();
+  const std::uint64_t cycles = ReadCycles();
+  Fence();
+  return cycles;
+}
 
 double Quantile(const std::vector<double>& sorted, double fraction) {
   const double place = fraction * static_cast<double>(sorted.size() - 1);
@@ -42,9 +56,10 @@ ProfileResult ProfileTimed(const ProfileTarget& target, double limit_cycles) {
 ProfileResult ProfileUntimed(const std::function<void(std::uint64_t)>& repeat,
                              double limit_cycles) {
   const auto time = [&](std::uint64_t count) {
-    const std::uint64_t start = perftrack_read_fenced();
+    const std::uint64_t start = ReadFenced();
     repeat(count);
-    return static_cast<double>(record::Clock::Elapsed(start, perftrack_read_fenced()));
+    // A clock may step back.
+    return std::max(static_cast<double>(static_cast<std::int64_t>(ReadFenced() - start)), 0.0);
   };
   std::vector<double> empty(15);
   std::generate(empty.begin(), empty.end(), [&] { return time(0); });

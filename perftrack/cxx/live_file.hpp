@@ -1,0 +1,15 @@
+// The tools' way to the recorder's reader of live files, which store/live_file.hpp has.
+#ifndef PERFTRACK_CXX_LIVE_FILE_HPP_
+#define PERFTRACK_CXX_LIVE_FILE_HPP_
+
+#include <perftrack/snapshot.hpp>
+#include <string_view>
+
+namespace perftrack::detail {
+
+PERFTRACK_CXX_API bool IsLiveFile(std::string_view first_bytes);
+PERFTRACK_CXX_API Snapshot ReadLiveFile(std::string_view bytes);
+
+}  // namespace perftrack::detail
+
+#endif  // PERFTRACK_CXX_LIVE_FILE_HPP_
