@@ -21,10 +21,15 @@ class PERFTRACK_CXX_API CostModel {
 
   // Throws Error unless the cost is from zero to an hour.
   CostModel& Set(CategoryName category, std::chrono::duration<double> per_event,
-                 CostSource source = CostSource::kSet, std::string_view host = {});
+                 CostSource source = CostSource::kSet, std::string_view host = {}) &;
+  CostModel Set(CategoryName category, std::chrono::duration<double> per_event,
+                CostSource source = CostSource::kSet, std::string_view host = {}) && {
+    return std::move(Set(category, per_event, source, host));
+  }
 
   // One for each category, by name.
-  std::span<const Price> prices() const { return prices_; }
+  std::span<const Price> prices() const& { return prices_; }
+  std::vector<Price> prices() const&& { return prices_; }
 
  private:
   std::vector<Price> prices_;

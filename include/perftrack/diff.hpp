@@ -35,14 +35,18 @@ class PERFTRACK_CXX_API Difference {
   std::int64_t Total(CategoryName category) const;
 
   // Keys whose count or measured time changed: by the size of the change in time, then in count.
-  const Change* begin() const { return changes_.data(); }
-  const Change* end() const { return begin() + size(); }
+  const Change* begin() const& { return changes_.data(); }
+  const Change* end() const& { return begin() + size(); }
+  void begin() const&& = delete;
+  void end() const&& = delete;
   std::size_t size() const { return changes_.size(); }
   bool empty() const { return changes_.empty(); }
 
   // Both have the same cost for each event of a category: the later one's mean, if it has any.
-  const Snapshot& before() const { return before_; }
-  const Snapshot& after() const { return after_; }
+  const Snapshot& before() const& { return before_; }
+  const Snapshot& after() const& { return after_; }
+  Snapshot before() const&& { return before_; }
+  Snapshot after() const&& { return after_; }
 
  private:
   Snapshot before_;

@@ -54,7 +54,8 @@ class PERFTRACK_CXX_API Distribution {
   std::int64_t Typical(const Bucket& bucket) const;
 
   // The buckets in use, rising.
-  std::span<const Bucket> buckets() const { return buckets_; }
+  std::span<const Bucket> buckets() const& { return buckets_; }
+  std::vector<Bucket> buckets() const&& { return buckets_; }
 
   friend bool operator==(const Distribution&, const Distribution&) = default;
 

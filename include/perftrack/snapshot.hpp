@@ -1,4 +1,7 @@
 // Snapshots are immutable values: cheap to copy, and safe to share between threads.
+//
+// A view into a snapshot lasts as long as any copy of it. A temporary snapshot gives copies in
+// place of views, and where it cannot, the call does not compile: name the snapshot first.
 #ifndef PERFTRACK_SNAPSHOT_HPP_
 #define PERFTRACK_SNAPSHOT_HPP_
 
@@ -43,26 +46,34 @@ class PERFTRACK_CXX_API Snapshot {
   std::uint64_t Total(CategoryName category, Kind kind) const;
 
   // One key's record, summed over modules; with a count of 0 where absent.
-  Record Find(CategoryName category, std::string_view key, Kind kind) const;
+  Record Find(CategoryName category, std::string_view key, Kind kind) const&;
+  Record Find(CategoryName category, std::string_view key, Kind kind) const&&;
 
   // Sorted bytewise by category, then by kind, key and module.
   std::span<const Record> records() const&;
   std::span<const Record> records(CategoryName category) const&;
   std::span<const Record> records(CategoryName category, Kind kind) const&;
-  // A loop over TakeSnapshot().records(...) would outlive the snapshot.
   void records(const auto&...) const&& = delete;
-  const Record* begin() const { return records().data(); }
-  const Record* end() const { return begin() + size(); }
+  const Record* begin() const& { return records().data(); }
+  const Record* end() const& { return begin() + size(); }
+  void begin() const&& = delete;
+  void end() const&& = delete;
   std::size_t size() const { return records().size(); }
   bool empty() const { return size() == 0; }
 
   // The categories in use: the built-in ones in their order, then the others by name.
-  std::vector<std::string_view> categories() const;
+  std::vector<std::string_view> categories() const&;
+  std::vector<std::string> categories() const&& {
+    const std::vector<std::string_view> names = categories();
+    return {names.begin(), names.end()};
+  }
 
   // Depth first, with siblings sorted by category, key and module.
-  std::span<const CallNode> call_tree() const;
+  std::span<const CallNode> call_tree() const&;
+  void call_tree() const&& = delete;
 
-  const Origin& origin() const;
+  const Origin& origin() const&;
+  Origin origin() const&& { return origin(); }
 
   // What a report must tell its reader: the origin's notices, and whether a count saturated.
   std::vector<std::string> Notices() const;
@@ -76,7 +87,8 @@ class PERFTRACK_CXX_API Snapshot {
 
   bool operator==(const Snapshot& other) const;
 
-  const std::shared_ptr<const detail::SnapshotData>& data() const { return data_; }
+  const std::shared_ptr<const detail::SnapshotData>& data() const& { return data_; }
+  std::shared_ptr<const detail::SnapshotData> data() const&& { return data_; }
 
  private:
   std::shared_ptr<const detail::SnapshotData> data_;

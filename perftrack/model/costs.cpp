@@ -18,7 +18,7 @@ CostModel CostModel::Dlr() {
 }
 
 CostModel& CostModel::Set(CategoryName category, std::chrono::duration<double> per_event,
-                          CostSource source, std::string_view host) {
+                          CostSource source, std::string_view host) & {
   const std::string_view name = model::View(category);
   const double seconds = per_event.count();
   if (!(seconds >= 0 && seconds <= model::kDearestSeconds)) {

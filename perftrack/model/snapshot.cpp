@@ -86,9 +86,9 @@ Records Snapshot::records(CategoryName category, Kind kind) const& {
   return Where(records(category), &Record::kind, kind);
 }
 
-std::span<const CallNode> Snapshot::call_tree() const { return data_->call_tree; }
+std::span<const CallNode> Snapshot::call_tree() const& { return data_->call_tree; }
 
-const Origin& Snapshot::origin() const { return data_->origin; }
+const Origin& Snapshot::origin() const& { return data_->origin; }
 
 std::uint64_t Snapshot::Count(CategoryName category, std::string_view key, Kind kind) const {
   return SumCounts(Named(records(category, kind), &Record::key, key));
@@ -110,7 +110,7 @@ std::uint64_t Snapshot::Total(CategoryName category) const {
   return found.empty() ? 0 : Total(category, found.front().kind);
 }
 
-Record Snapshot::Find(CategoryName category, std::string_view key, Kind kind) const {
+Record Snapshot::Find(CategoryName category, std::string_view key, Kind kind) const& {
   Record sum{.kind = kind};
   if (kind != Kind::kEvent) sum.measures = std::make_shared<Measures>();
   for (const Record& record : Named(records(category, kind), &Record::key, key)) {
@@ -121,7 +121,23 @@ Record Snapshot::Find(CategoryName category, std::string_view key, Kind kind) co
   return sum;
 }
 
-std::vector<std::string_view> Snapshot::categories() const {
+Record Snapshot::Find(CategoryName category, std::string_view key, Kind kind) const&& {
+  struct Copies {
+    std::string category;
+    std::string key;
+    std::shared_ptr<const Measures> measures;
+  };
+  Record found = Find(category, key, kind);
+  const auto copies = std::make_shared<Copies>(
+      Copies{std::string(found.category), std::string(found.key), found.measures});
+  found.category = copies->category;
+  found.key = copies->key;
+  // This pointer keeps the text alive too, even an event's, which is null.
+  found.measures = {copies, copies->measures.get()};
+  return found;
+}
+
+std::vector<std::string_view> Snapshot::categories() const& {
   std::vector<std::string_view> names;
   boost::container::flat_set<std::string_view> built_in;
   for (int i = 0; i <= static_cast<int>(Categories::Count); ++i) {

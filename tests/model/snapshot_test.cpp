@@ -118,7 +118,8 @@ BOOST_AUTO_TEST_CASE(DiffTakesTheLaterPricesAsTheyAre) {
   const Difference diff = Diff(at(9us, "c"), merged);
   BOOST_TEST(diff.begin()->seconds_before == 20e-6);
   BOOST_CHECK(diff.before().origin().prices == merged.origin().prices);
-  BOOST_TEST(Diff(merged, at(0us, "a")).begin()->seconds_before == 0);
+  const Difference to_free = Diff(merged, at(0us, "a"));
+  BOOST_TEST(to_free.begin()->seconds_before == 0);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
