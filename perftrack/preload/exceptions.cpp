@@ -1,69 +1,127 @@
-// Preloaded by `perftrack run --exceptions`. It stands in front of the C++ runtime's three ways to
-// throw, counts, and calls on. Because it links the runtime itself, RTLD_NEXT finds one even in a C
-// program that opens C++ code with RTLD_LOCAL.
-#include <cxxabi.h>
-#include <dlfcn.h>
+// Preloaded by `perftrack run --exceptions`. It stands in front of the C++ runtime's ways to throw
+// and to catch. Each throw is an event, and its nanoseconds until the catch are a value with the
+// same key. Run turns those values into the events' costs.
+#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <unwind.h>
 
-#include <atomic>
+#include <algorithm>
 #include <climits>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
-#include <exception>
+#include <ctime>
+#include <optional>
 #include <perftrack/note.hpp>
 #include <typeinfo>
 
 #include "perftrack/os/guards.hpp"
 #include "perftrack/preload/names.hpp"
-
-#define PERFTRACK_RETHROW_EXCEPTION "_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE"
+#include "perftrack/preload/runtime.hpp"
 
 namespace perftrack::preload {
 
-// They have names of their own in C++, as compilers differ on how the runtime's are declared. An
-// exception_ptr that is passed by value is passed by address.
-PERFTRACK_API void Throw(void* object, const std::type_info* type,
-                         void (*destroy)(void*)) __asm__("__cxa_throw");
-PERFTRACK_API void Rethrow() __asm__("__cxa_rethrow");
-PERFTRACK_API void RethrowPointer(std::exception_ptr* thrown) __asm__(PERFTRACK_RETHROW_EXCEPTION);
-
-// Only LLVM's runtime has this.
-__attribute__((weak, visibility("default"))) void* LlvmPrimaryException() __asm__(
-    "__cxa_current_primary_exception");
+// They have names of their own in C++, as compilers differ on how the runtime's are declared.
+#pragma GCC visibility push(default)
+void Throw(void* object, const std::type_info* type, void (*destroy)(void*)) __asm__("__cxa_throw");
+void Rethrow() __asm__("__cxa_rethrow");
+void GnuRethrowPointer(void* pointer) __asm__(PERFTRACK_GNU_RETHROW_POINTER);
+void LlvmRethrowPointer(void* object) __asm__("__cxa_rethrow_primary_exception");
+void* BeginCatch(_Unwind_Exception* exception) __asm__("__cxa_begin_catch");
+#pragma GCC visibility pop
 
 namespace {
 
-// The definition that this library hides. A guarded static could deadlock with a thread that throws
-// from inside dlopen.
-template <class Function>
-class Next {
- public:
-  constexpr explicit Next(const char* name) : name_(name) {}
-
-  Function* Get() {
-    if (function_ == nullptr) function_ = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name_));
-    return function_;
-  }
-
- private:
-  const char* name_;
-  std::atomic<Function*> function_ = nullptr;
-};
-
-constinit Next<decltype(Throw)> next_throw("__cxa_throw");
-constinit Next<decltype(Rethrow)> next_rethrow("__cxa_rethrow");
-constinit Next<decltype(RethrowPointer)> next_rethrow_pointer(PERFTRACK_RETHROW_EXCEPTION);
-
-// Null if what is being handled is no C++ exception, as when a thread is cancelled. GNU's
-// __cxa_current_exception_type does not check for that, and LLVM's exception_ptr is another type.
-const std::type_info* HandledType() {
-  const bool is_ours = &LlvmPrimaryException != nullptr || std::current_exception() != nullptr;
-  return is_ours ? abi::__cxa_current_exception_type() : nullptr;
+std::int64_t Nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
-void NoteRethrow(const std::type_info* type) {
-  if (type != nullptr) PERFTRACK_NOTE_EVENT(Categories::Exceptions, *type, " (rethrown)");
+// An exception between its throw and its catch.
+struct Flight {
+  const std::type_info* type = nullptr;  // Null for std::rethrow_exception, until the catch tells.
+  const char* suffix = "";               // Of the key.
+  std::int64_t start_ns = 0;
+};
+
+constexpr const char* kRethrown = " (rethrown)";
+
+// A thread's exceptions in flight. There are several when a destructor throws during unwinding.
+class Flights {
+ public:
+  void Start(const std::type_info* type, const char* suffix) {
+    // One whose catch was in a hidden runtime stays for ever, so the oldest makes room.
+    if (size_ == std::size(stack_)) std::copy(stack_ + 1, stack_ + size_--, stack_);
+    stack_[size_++] = {type, suffix, Nanoseconds()};
+  }
+
+  // The latest that may have this type. There is none if the throw was in a hidden runtime.
+  std::optional<Flight> End(const std::type_info* type) {
+    for (std::size_t i = size_; i-- != 0;) {
+      if (stack_[i].type != type && stack_[i].type != nullptr) continue;
+      size_ = i;
+      return stack_[i];
+    }
+    return std::nullopt;
+  }
+
+  // Takes the time of an inner exception out of those around it, so that none counts twice.
+  void Exclude(std::int64_t nanoseconds) {
+    for (std::size_t i = 0; i < size_; ++i) stack_[i].start_ns += nanoseconds;
+  }
+
+  void Forget() { size_ = 0; }
+
+ private:
+  Flight stack_[32];
+  std::size_t size_ = 0;
+};
+
+constinit thread_local Flights flights;
+
+// The runtime's record of the last catch, if that was of no C++ exception, as when a thread is
+// cancelled. GNU's __cxa_current_exception_type does not check for that, and returns rubbish.
+constinit thread_local const void* foreign_catch = nullptr;
+
+// By the Itanium ABI, the low half of the class is "C++" and a byte of the runtime's own.
+bool IsCxx(const _Unwind_Exception& exception) {
+  return (exception.exception_class >> 8 & 0xffffff) == ('C' << 16 | '+' << 8 | '+');
+}
+
+// By the same ABI, it is the first member of the runtime's globals.
+const void* CurrentCatch(const void* caller) {
+  return *Find<const void**()>(Function::kGlobals, caller)();
+}
+
+const std::type_info* CurrentType(const void* caller) {
+  if (foreign_catch != nullptr && foreign_catch == CurrentCatch(caller)) return nullptr;
+  return Find<const std::type_info*()>(Function::kCurrentType, caller)();
+}
+
+void NoteThrow(const std::type_info& type, const char* suffix) {
+  PERFTRACK_NOTE_EVENT(Categories::Exceptions, type, suffix);
+}
+
+void StartThrow(const std::type_info* type, const char* suffix) {
+  if (type == nullptr) return;
+  NoteThrow(*type, suffix);
+  flights.Start(type, suffix);
+}
+
+void EndThrow(const std::type_info* type, std::int64_t end_ns) {
+  const std::optional<Flight> flight = type != nullptr ? flights.End(type) : std::nullopt;
+  if (!flight) return;
+  if (flight->type == nullptr) NoteThrow(*type, flight->suffix);
+  PERFTRACK_NOTE_VALUE(Categories::Exceptions, end_ns - flight->start_ns, *type, flight->suffix);
+  flights.Exclude(end_ns - flight->start_ns);
+}
+
+void RethrowPointer(Function function, void* pointer, const void* caller) {
+  const auto next = Find<void(void*)>(function, caller);
+  if (pointer != nullptr) flights.Start(nullptr, kRethrown);
+  next(pointer);
 }
 
 void LeaveLinkToProgram() {
@@ -82,28 +140,48 @@ void LeaveLinkToProgram() {
 
 [[gnu::constructor]] void Start() {
   const os::KeepErrno keep_errno;
-  // Later on, dlsym would clear an error that the program has yet to ask dlerror for.
-  next_throw.Get();
-  next_rethrow.Get();
-  next_rethrow_pointer.Get();
+  FindLinkedRuntime();
   LeaveLinkToProgram();
+  // A throw that is under way at a fork is the parent's.
+  pthread_atfork(nullptr, nullptr, [] { flights.Forget(); });
 }
 
 }  // namespace
 
+// Each throw ends in a tail call, which leaves no frame of this library to unwind.
 void Throw(void* object, const std::type_info* type, void (*destroy)(void*)) {
-  if (type != nullptr) PERFTRACK_NOTE_EVENT(Categories::Exceptions, *type);
-  next_throw.Get()(object, type, destroy);
+  const auto next = Find<decltype(Throw)>(Function::kThrow, __builtin_return_address(0));
+  StartThrow(type, "");
+  next(object, type, destroy);
 }
 
 void Rethrow() {
-  NoteRethrow(HandledType());
-  next_rethrow.Get()();
+  const void* caller = __builtin_return_address(0);
+  const auto next = Find<decltype(Rethrow)>(Function::kRethrow, caller);
+  StartThrow(CurrentType(caller), kRethrown);
+  next();
 }
 
-void RethrowPointer(std::exception_ptr* thrown) {
-  if (*thrown) NoteRethrow(thrown->__cxa_exception_type());
-  next_rethrow_pointer.Get()(thrown);
+void GnuRethrowPointer(void* pointer) {
+  RethrowPointer(Function::kGnuRethrowPointer, pointer, __builtin_return_address(0));
+}
+
+void LlvmRethrowPointer(void* object) {
+  RethrowPointer(Function::kLlvmRethrowPointer, object, __builtin_return_address(0));
+}
+
+void* BeginCatch(_Unwind_Exception* exception) {
+  const std::int64_t end_ns = Nanoseconds();
+  const void* caller = __builtin_return_address(0);
+  void* object = Find<decltype(BeginCatch)>(Function::kBeginCatch, caller)(exception);
+  if (!IsCxx(*exception)) {
+    foreign_catch = CurrentCatch(caller);
+    return object;
+  }
+  // The memory of a foreign exception that has ended may now hold this one.
+  if (foreign_catch != nullptr && foreign_catch == CurrentCatch(caller)) foreign_catch = nullptr;
+  EndThrow(CurrentType(caller), end_ns);
+  return object;
 }
 
 }  // namespace perftrack::preload

@@ -85,7 +85,7 @@ class Runner {
     Snapshot snapshot = Load(directory_.path(), {.warn = options_.warn});
     Origin gaps;
     if (options_.exceptions) {
-      snapshot = tools::SetNotedExceptionsApart(snapshot);
+      snapshot = tools::PriceThrows(tools::SetNotedExceptionsApart(snapshot));
       gaps.notices = tools::FindUnseenThrows(directory_.path(), os::FindProgram(command_.front()));
     }
     if (snapshot.empty() && gaps.notices.empty()) Warn(WhyNothing());

@@ -8,8 +8,10 @@
 #include <cstring>
 #include <set>
 
+#include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/os/file.hpp"
 #include "perftrack/os/input_file.hpp"
+#include "perftrack/os/process.hpp"
 #include "perftrack/preload/names.hpp"
 #include "perftrack/text/escape.hpp"
 
@@ -73,6 +75,27 @@ std::string_view Obstacle(const fs::path& program) {
   return size == 0 ? "" : ObstacleInImage({image.Map(size).get(), size});
 }
 
+bool IsFromCounter(const Record& record, Kind kind) {
+  return record.kind == kind && record.module == preload::kLibrary;
+}
+
+// Gives each of the library's events the time that `measured` has for its key.
+Price SetMeasuredCosts(std::span<Record> records, const Snapshot& measured) {
+  Price price{"Exceptions", CostSource::kInPlace, os::HostName().data(), UINT64_MAX, 0};
+  for (Record& event : records) {
+    if (!IsFromCounter(event, Kind::kEvent)) continue;
+    const Record times = measured.Find(event.category, event.key, Kind::kValue);
+    event.cost_fs = times.measures->values.sum() * 1'000'000;
+    if (times.count == 0) continue;
+    const auto each =
+        static_cast<std::uint64_t>(std::min<Int128>(event.cost_fs / times.count, UINT64_MAX));
+    price.lowest_fs = std::min(price.lowest_fs, each);
+    price.highest_fs = std::max(price.highest_fs, each);
+  }
+  price.lowest_fs = std::min(price.lowest_fs, price.highest_fs);
+  return price;
+}
+
 }  // namespace
 
 void PreloadCounter(const fs::path& directory, Environment& environment) {
@@ -127,6 +150,27 @@ Snapshot SetNotedExceptionsApart(const Snapshot& snapshot) {
   result.Add(Origin{.notices = {"The exceptions that the program noted itself are under "
                                 "Exceptions.noted, so that no throw counts twice."}});
   return result.Build();
+}
+
+Snapshot PriceThrows(const Snapshot& snapshot) {
+  const auto is_time = [](const Record& record) { return IsFromCounter(record, Kind::kValue); };
+  if (std::none_of(snapshot.begin(), snapshot.end(), is_time)) return snapshot;
+  auto data = std::make_shared<detail::SnapshotData>(*snapshot.data());
+  std::erase_if(data->records, is_time);
+
+  std::vector<Price>& prices = data->origin.prices;
+  const auto is_of_throws = [](const Price& price) { return price.category == "Exceptions"; };
+  const bool user_gave_one = std::any_of(prices.begin(), prices.end(), [&](const Price& price) {
+    return is_of_throws(price) && price.source == CostSource::kSet;
+  });
+  if (!user_gave_one) {
+    std::erase_if(prices, is_of_throws);
+    const auto place = std::partition_point(prices.begin(), prices.end(), [](const Price& price) {
+      return price.category < "Exceptions";
+    });
+    prices.insert(place, SetMeasuredCosts(data->records, snapshot.Select(is_time)));
+  }
+  return Snapshot(std::move(data));
 }
 
 }  // namespace perftrack::tools

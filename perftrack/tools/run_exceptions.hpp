@@ -20,6 +20,10 @@ std::vector<std::string> FindUnseenThrows(const std::filesystem::path& directory
 // there are both, this moves the program's to a category without a cost, and adds a notice.
 Snapshot SetNotedExceptionsApart(const Snapshot& snapshot);
 
+// Turns the times that the library measured into the costs of its events, and drops their records.
+// A cost that the program set stays.
+Snapshot PriceThrows(const Snapshot& snapshot);
+
 }  // namespace perftrack::tools
 
 #endif  // PERFTRACK_TOOLS_RUN_EXCEPTIONS_HPP_

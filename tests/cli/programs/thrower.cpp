@@ -18,13 +18,16 @@ static int Catches(Work work) {
   return 0;
 }
 
-// Ending a thread unwinds it with what is no C++ exception.
+// Ending a thread unwinds it with what is no C++ exception. LLVM's runtime cannot rethrow that.
 static void* RethrowThreadExit(void*) {
+#ifdef __GLIBCXX__
   try {
     pthread_exit(nullptr);
   } catch (...) {
     throw;
   }
+#endif
+  return nullptr;
 }
 
 extern "C" int ThrowAll() {
