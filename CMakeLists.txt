@@ -6,7 +6,8 @@ option(PERFTRACK_BUILD_TOOLS "Build perftrack::tools and the command line" ${PRO
 option(PERFTRACK_BUILD_SAMPLES "Build the samples" OFF)
 option(PERFTRACK_BUILD_TESTS "Build the tests" OFF)
 option(PERFTRACK_BUILD_BENCHMARKS "Build the benchmarks" OFF)
-option(PERFTRACK_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+# A project that installs a program needs the libraries, and one that exports targets needs ours.
+option(PERFTRACK_INSTALL "Add install rules" ON)
 option(PERFTRACK_STRICT "Treat warnings in perftrack's own code as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -32,6 +33,10 @@ if(PERFTRACK_STRICT)
 endif()
 
 include(GNUInstallDirs)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  include(cmake/switched_off.cmake)
+  return()
+endif()
 add_subdirectory(perftrack)
 
 if(PERFTRACK_INSTALL)

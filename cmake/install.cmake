@@ -1,9 +1,7 @@
-include(CMakePackageConfigHelpers)
+include(cmake/package.cmake)
 
-set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/perftrack)
 set(libraries perftrack perftrack_recorder perftrack_cxx)
 set(pkg_config_names perftrack)
-set(left_out "")
 if(PERFTRACK_BUILD_TOOLS)
   list(APPEND libraries perftrack_tools)
   list(APPEND pkg_config_names perftrack-tools)
@@ -16,20 +14,10 @@ if(PERFTRACK_BUILD_TOOLS)
     install(FILES ${completions}/_perftrack DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
     install(FILES ${completions}/perftrack.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
   endif()
-else()
-  set(left_out REGEX "/perftrack/(tools|tools.hpp|mpi.hpp)$" EXCLUDE)
 endif()
 
-install(TARGETS ${libraries} EXPORT perftrack)
+perftrack_install_package(${libraries})
 install(FILES ${PROJECT_BINARY_DIR}/perftrack/libperftrack.ld TYPE LIB RENAME libperftrack.so)
-install(DIRECTORY include/perftrack TYPE INCLUDE ${left_out})
-install(FILES README.md CHANGELOG.md TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
-
-# Users need none of the dependencies' headers, so the exported targets are the whole package file.
-install(EXPORT perftrack NAMESPACE perftrack:: FILE perftrackConfig.cmake DESTINATION ${package_dir})
-write_basic_package_version_file(perftrackConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/perftrackConfigVersion.cmake DESTINATION ${package_dir})
 
 # Relative to the file itself, so that a tarball works wherever it is unpacked.
 file(RELATIVE_PATH to_includes ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
@@ -41,6 +29,9 @@ foreach(name IN LISTS pkg_config_names)
 endforeach()
 
 if(PROJECT_IS_TOP_LEVEL)
+  install(FILES README.md CHANGELOG.md TYPE DOC)
+  install(DIRECTORY docs TYPE DOC)
+
   set(CPACK_GENERATOR DEB TGZ)
   set(CPACK_PACKAGE_CONTACT "The perftrack maintainers")
   set(CPACK_STRIP_FILES ON)

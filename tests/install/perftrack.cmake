@@ -1,0 +1,13 @@
+# The README's recipe. With GIT_URL it fetches perftrack; without, it finds the installed package.
+if(GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(perftrack GIT_REPOSITORY ${GIT_URL} GIT_TAG ${GIT_TAG})
+  FetchContent_MakeAvailable(perftrack)
+  foreach(target perftrack_tools perftrack_cli record_test orders)
+    if(TARGET ${target})
+      message(FATAL_ERROR "perftrack imposed ${target}")
+    endif()
+  endforeach()
+else()
+  find_package(perftrack 0.1 REQUIRED)
+endif()
