@@ -6,7 +6,7 @@
   core_packages=(g++ cmake ninja-build libtbb-dev libfmt-dev libboost-dev)
   tools_packages=(libsimdjson-dev libprotozero-dev zlib1g-dev libcli11-dev)
   lua_packages=(pkg-config liblua5.4-dev)
-  benchmark_packages=(libbenchmark-dev llvm-14-dev prometheus-cpp-dev libabsl-dev gawk python3)
+  benchmark_packages=(libbenchmark-dev llvm-14-dev libabsl-dev gawk python3)
 }
 
 # Installs those of the packages that are missing. Without apt, it names them and goes on.

@@ -19,7 +19,6 @@ function(add_peer name header library)
   endif()
 endfunction()
 add_peer(LLVM llvm/ADT/Statistic.h LLVM-14 PATHS /usr/lib/llvm-14/include)
-add_peer(PROMETHEUS prometheus/counter.h prometheus-cpp-core)
 find_package(absl QUIET)
 if(absl_FOUND)
   target_compile_definitions(peers INTERFACE HAVE_ABSL)
@@ -29,26 +28,31 @@ set(CMAKE_PREFIX_PATH ${PERFTRACK_HDR_PREFIX})
 add_peer(HDR hdr/hdr_histogram.h hdr_histogram)
 
 set(recording constant_benchmark.cpp keyed_benchmark.cpp timing_benchmark.cpp harness.cpp in_c.c
-              unoptimised.cpp ${PROJECT_SOURCE_DIR}/samples/vm/load.c)
-# Adds the sample VM to `target`, at each offset in a cache line. ARGN are compiler options.
+              unoptimised.cpp vm_benchmark.cpp vm/program.c vm/tables.c)
+# Adds the VM to `target`, at four offsets in a cache line. ARGN are compiler options.
 function(add_vm_layouts target)
-  foreach(offset RANGE 0 56 8)
+  foreach(offset RANGE 0 48 16)
     set(layout ${target}_vm_${offset})
-    add_library(${layout} OBJECT EXCLUDE_FROM_ALL vm_layout.c)
+    add_library(${layout} OBJECT EXCLUDE_FROM_ALL vm/layout.c)
     target_link_libraries(${layout} PRIVATE perftrack::perftrack perftrack_support)
-    target_compile_definitions(${layout} PRIVATE LAYOUT=${offset})
     target_compile_options(${layout}
       PRIVATE -falign-functions=64 -fpatchable-function-entry=${offset} ${ARGN})
     target_link_libraries(${target} PRIVATE ${layout})
   endforeach()
 endfunction()
 set_source_files_properties(unoptimised.cpp PROPERTIES COMPILE_OPTIONS -O0)
-add_library(benchmark_main OBJECT main.cpp results.cpp ../support/shell.cpp)
-target_link_libraries(benchmark_main PUBLIC benchmark::benchmark perftrack_support)
+add_library(benchmark_shell STATIC ../support/shell.cpp)
+target_link_libraries(benchmark_shell PUBLIC perftrack_support)
+add_library(benchmark_main OBJECT main.cpp results.cpp)
+target_link_libraries(benchmark_main PUBLIC benchmark::benchmark benchmark_shell)
 
-add_executable(benchmarks ${recording} footprint_benchmark.cpp import_benchmark.cpp export_benchmark.cpp)
+add_executable(benchmarks ${recording} footprint_benchmark.cpp compile_benchmark.cpp
+                          import_benchmark.cpp export_benchmark.cpp)
 target_link_libraries(benchmarks PRIVATE benchmark_main peers perftrack::tools)
 add_vm_layouts(benchmarks)
+
+add_executable(accuracy accuracy/main.cpp accuracy/workloads.cpp)
+target_link_libraries(accuracy PRIVATE benchmark_shell perftrack::perftrack)
 
 # The recording benchmarks again, from a library that is loaded at run time.
 add_library(benchmark_plugin MODULE EXCLUDE_FROM_ALL ${recording})

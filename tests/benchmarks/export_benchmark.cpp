@@ -69,6 +69,7 @@ void Export(benchmark::State& state, const char* format) {
 #define EXPORT_BENCHMARK(format)             \
   BENCHMARK_CAPTURE(Export, format, #format) \
       ->Name("export/" #format)              \
+      ->Repetitions(3)                       \
       ->UseRealTime()                        \
       ->Unit(benchmark::kMillisecond)
 

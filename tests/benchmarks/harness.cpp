@@ -1,5 +1,6 @@
 #include "tests/benchmarks/harness.hpp"
 
+#include <barrier>
 #include <mutex>
 #include <optional>
 #include <random>
@@ -9,6 +10,7 @@ namespace perftrack::bench {
 namespace {
 
 std::atomic<bool> wrong_totals = false;
+thread_local int thread_index = 0;
 
 void Check(benchmark::State& state) {
   if (wrong_totals.exchange(false)) state.SkipWithError("wrong totals");
@@ -20,12 +22,17 @@ void Require(bool totals_are_right) {
   if (!totals_are_right) wrong_totals = true;
 }
 
+int ThreadIndex() { return thread_index; }
+
 void Add(const std::string& name, const Batch& batch, const Tally& tally, int threads) {
   // The draws go on from one run to the next, so that a large set of keys is all used.
   const auto position = std::make_shared<std::atomic<std::size_t>>(0);
+  const auto all_warm = std::make_shared<std::barrier<>>(threads);
   const auto run = [=](benchmark::State& state) {
-    const bool leads = state.thread_index() == 0;
-    if (leads) batch(0);
+    thread_index = state.thread_index();
+    const bool leads = thread_index == 0;
+    batch(0);
+    all_warm->arrive_and_wait();
     const std::uint64_t before = leads && tally ? tally() : 0;
     std::size_t first = position->fetch_add(kBatch * 61);
     for ([[maybe_unused]] const auto iteration : state) batch(first += kBatch);

@@ -11,11 +11,14 @@
 #include <string>
 #include <vector>
 
+#include "tests/benchmarks/stopwatch.hpp"
+
 namespace perftrack::bench {
 
 constexpr std::size_t kBatch = 4096;
 
-// Does events number `first` to `first + kBatch - 1`.
+// Does events number `first` to `first + kBatch - 1`. Only the batch that warms each thread up,
+// before timing starts, has a `first` of 0.
 using Batch = std::function<void(std::size_t first)>;
 // How many events have been counted so far, by all threads.
 using Tally = std::function<std::uint64_t()>;
@@ -23,6 +26,9 @@ using Tally = std::function<std::uint64_t()>;
 // Times `batch`, and fails unless the tally grows by the number of events. A null tally is for
 // work that counts nothing.
 void Add(const std::string& name, const Batch& batch, const Tally& tally, int threads = 1);
+
+// Which of its benchmark's threads this is, from 0.
+int ThreadIndex();
 
 // For a figure that is not a time per event. It runs once.
 void AddFigure(const std::string& name, const std::function<double()>& measure);
@@ -35,7 +41,7 @@ inline Tally TotalOf(const char* category) {
 }
 
 // Keeps the compiler from merging one event with the next.
-PERFTRACK_ALWAYS_INLINE_ void Barrier() { __asm__ volatile("" ::: "memory"); }
+[[gnu::always_inline]] inline void Barrier() { __asm__ volatile("" ::: "memory"); }
 
 // A batch of calls to `event(number)`, unrolled so that the loop's own cost is small beside 0.4 ns.
 template <class Event>
@@ -48,13 +54,6 @@ Batch Each(Event event) {
       Barrier();
     }
   };
-}
-
-template <class Work>
-double Nanoseconds(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
 }
 
 struct KeyShape {
@@ -83,16 +82,19 @@ class Keys {
 using LazyKeys = std::function<const Keys&()>;
 LazyKeys Lazily(const KeyShape& shape);
 
+// Does one batch of `event(key)`.
+template <class Event>
+void DoKeys(const Keys& keys, std::size_t first, Event event) {
+  const std::string* const* draws = keys.From(first);
+  for (std::size_t i = 0; i < kBatch; ++i) {
+    event(*draws[i]);
+    Barrier();
+  }
+}
+
 template <class Event>
 Batch EachKey(const LazyKeys& keys, Event event) {
-  return [keys, event](std::size_t first) {
-    const std::string* const* draws = keys().From(first);
-    const Event local = event;
-    for (std::size_t i = 0; i < kBatch; ++i) {
-      local(*draws[i]);
-      Barrier();
-    }
-  };
+  return [keys, event](std::size_t first) { DoKeys(keys(), first, event); };
 }
 
 // Registers benchmarks while the program starts.

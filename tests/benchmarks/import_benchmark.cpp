@@ -1,6 +1,8 @@
 // Merging and importing files, against the scripts that people would write for it.
-#include <benchmark/benchmark.h>
 #include <fmt/format.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -9,14 +11,18 @@
 #include <random>
 #include <set>
 
+#include "tests/benchmarks/harness.hpp"
 #include "tests/support/shell.hpp"
 
-namespace perftrack::test {
+namespace perftrack::bench {
 namespace {
+
+using test::Quote;
+using test::Shell;
 
 // Files to read, and what a reader must find in them.
 struct Input {
-  TempDir dir;
+  test::TempDir dir;
   std::filesystem::path path = dir / "input";
   std::size_t keys = 0;
   std::uint64_t total = 0;
@@ -62,7 +68,7 @@ struct Snapshots : Input {
 // A real log, appended to itself until it has a million lines.
 struct OcamlLog : Input {
   OcamlLog() {
-    const std::string run = ReadFile(SOURCE_DIR "/tests/format_in/data/ocamlc.log");
+    const std::string run = test::ReadFile(SOURCE_DIR "/tests/format_in/data/ocamlc.log");
     std::ofstream out(path);
     keys = 53;
     for (std::ptrdiff_t lines = 0; lines < 1'000'000;
@@ -89,6 +95,16 @@ struct Lines : Input {
   }
 };
 
+// Five million lines of about 30 bytes that all differ, in no order.
+struct DistinctLines : Input {
+  DistinctLines() {
+    std::ofstream out(path);
+    keys = 5'000'000;
+    // An odd factor maps different numbers to different numbers.
+    for (; total < keys; ++total) out << "GET /item/" << total * 0x9e3779b97f4a7c15 << '\n';
+  }
+};
+
 // Made when first needed, and shared by perftrack and its peer.
 template <class Made>
 const Input& Shared() {
@@ -98,50 +114,78 @@ const Input& Shared() {
 
 using GetInput = const Input& (*)();
 
-template <class Read>
-void Time(benchmark::State& state, const Input& input, Read read) {
-  while (state.KeepRunning()) {
-    if (read() != input.Expected()) return state.SkipWithError("wrong totals");
-  }
-}
+// Reads the input, and returns whether it found what is there.
+using Reader = std::function<bool(const Input& input)>;
 
-void Perftrack(benchmark::State& state, GetInput get_input, const char* from) {
-  const Input& input = get_input();
-  Time(state, input, [&] {
+Reader Perftrack(const char* from) {
+  return [from](const Input& input) {
     const Snapshot loaded = Load(input.path, {.from = from});
     std::uint64_t total = 0;
     for (const Record& record : loaded) total += record.count;
-    return fmt::format("{} {}\n", loaded.size(), total);
+    return loaded.size() == input.keys && total == input.total;
+  };
+}
+
+// Null if the program is not installed. The C locale is gawk's fastest.
+Reader Peer(std::string_view program, std::string_view script) {
+  if (Shell(fmt::format("command -v {}", program.substr(0, program.find(' ')))).status != 0) {
+    return nullptr;
+  }
+  return [=](const Input& input) {
+    return Shell(fmt::format("LC_ALL=C {} {}/{} {}", program,
+                             Quote(SOURCE_DIR "/tests/benchmarks/peers"), script,
+                             Quote(input.path)))
+               .out == input.Expected();
+  };
+}
+
+void AddReader(const std::string& name, GetInput get_input, const Reader& read, int runs) {
+  if (!read) return;
+  AddFigure(name, [=] {
+    const Input& input = get_input();
+    return Fastest(runs, [&] { Require(read(input)); });
   });
 }
 
-void Peer(benchmark::State& state, GetInput get_input, std::string_view program,
-          std::string_view script) {
-  if (Shell(fmt::format("command -v {}", program.substr(0, program.find(' ')))).status != 0) {
-    return state.SkipWithError("the peer is not installed");
-  }
-  const Input& input = get_input();
-  // The C locale is gawk's fastest.
-  const std::string command =
-      fmt::format("LC_ALL=C {} {}/{} {}", program, Quote(SOURCE_DIR "/tests/benchmarks/peers"),
-                  script, Quote(input.path));
-  Time(state, input, [&] { return Shell(command).out; });
+struct Usage {
+  double ns = 0;
+  double peak_bytes = 0;
+};
+
+// In a child, so that the peak is this reader's alone.
+Usage ReadInChild(const Input& input, const Reader& read) {
+  rusage usage{};
+  const double ns = Nanoseconds([&] {
+    const pid_t child = fork();
+    if (child == 0) _exit(read(input) ? 0 : 1);
+    int status = 1;
+    Require(child > 0 && wait4(child, &status, 0, &usage) == child && status == 0);
+  });
+  return {ns, 1024 * static_cast<double>(usage.ru_maxrss)};
 }
 
-template <class... Arguments>
-void Register(const char* name, Arguments... arguments) {
-  benchmark::RegisterBenchmark(name, arguments...)->UseRealTime()->Unit(benchmark::kMillisecond);
+// Two figures from one run.
+void AddTimeAndMemory(const std::string& name, GetInput get_input, const Reader& read) {
+  if (!read) return;
+  const auto usage = [=, measured = std::make_shared<Usage>()] {
+    if (measured->ns == 0) *measured = ReadInChild(get_input(), read);
+    return *measured;
+  };
+  AddFigure(name, [=] { return usage().ns; });
+  AddFigure(name + "-memory", [=] { return usage().peak_bytes; });
 }
 
-[[maybe_unused]] const bool kRegistered = [] {
-  Register("merge/perftrack", Perftrack, Shared<Snapshots>, "");
-  Register("merge/python", Peer, Shared<Snapshots>, "python3", "merge.py");
-  Register("ocaml/perftrack", Perftrack, Shared<OcamlLog>, "ocaml");
-  Register("ocaml/gawk", Peer, Shared<OcamlLog>, "gawk -f", "ocaml.awk");
-  Register("lines/perftrack", Perftrack, Shared<Lines>, "lines");
-  Register("lines/gawk", Peer, Shared<Lines>, "gawk -f", "lines.awk");
-  return true;
-}();
+const Registration kImport([] {
+  const Reader gawk_lines = Peer("gawk -f", "lines.awk");
+  AddReader("merge/perftrack", Shared<Snapshots>, Perftrack(""), 3);
+  AddReader("merge/python", Shared<Snapshots>, Peer("python3", "merge.py"), 1);
+  AddReader("ocaml/perftrack", Shared<OcamlLog>, Perftrack("ocaml"), 3);
+  AddReader("ocaml/gawk", Shared<OcamlLog>, Peer("gawk -f", "ocaml.awk"), 3);
+  AddReader("lines/perftrack", Shared<Lines>, Perftrack("lines"), 3);
+  AddReader("lines/gawk", Shared<Lines>, gawk_lines, 3);
+  AddTimeAndMemory("distinct/perftrack", Shared<DistinctLines>, Perftrack("lines"));
+  AddTimeAndMemory("distinct/gawk", Shared<DistinctLines>, gawk_lines);
+});
 
 }  // namespace
-}  // namespace perftrack::test
+}  // namespace perftrack::bench

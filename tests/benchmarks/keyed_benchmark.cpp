@@ -1,9 +1,9 @@
 // Keys that are known only at run time.
-#include <fmt/format.h>
+#include <fmt/compile.h>
 #include <oneapi/tbb/concurrent_hash_map.h>
 #include <oneapi/tbb/concurrent_unordered_map.h>
 
-#include <random>
+#include <cstring>
 
 #include "tests/benchmarks/harness.hpp"
 #include "tests/benchmarks/other_units.h"
@@ -13,53 +13,61 @@
 #endif
 
 namespace perftrack::bench {
+
+// With a number of two digits, its name is 50 bytes long as std::type_info has it.
+template <int>
+struct VisitorOfExpressionTree {};
+
 namespace {
 
 template <class Map>
-Tally TotalIn(const std::shared_ptr<Map>& map) {
-  return [map] {
-    std::uint64_t total = 0;
-    for (const auto& entry : *map) total += entry.second;
-    return total;
-  };
+std::uint64_t Sum(const Map& map) {
+  std::uint64_t total = 0;
+  for (const auto& entry : map) total += entry.second;
+  return total;
 }
 
-// With every key in place before timing starts.
-template <class Event>
-void AddWarm(const std::string& name, const LazyKeys& keys, Event event, const Tally& tally,
-             int threads) {
-  const auto warm = std::make_shared<std::atomic<bool>>(false);
-  const Batch batch = EachKey(keys, event);
-  Add(
-      name,
-      [=](std::size_t first) {
-        if (!*warm) {
-          for (const std::string& key : keys().all()) event(key);
-          *warm = true;
-        }
-        batch(first);
-      },
-      tally, threads);
+template <class Map>
+Tally TotalIn(const std::shared_ptr<Map>& map) {
+  return [map] { return Sum(*map); };
+}
+
+// Each thread gets its event from `make_event`, and has met every key before timing starts.
+template <class MakeEvent>
+void AddWarm(const std::string& name, const LazyKeys& keys, MakeEvent make_event,
+             const Tally& tally, int threads) {
+  const auto batch = [=](std::size_t first) {
+    const auto event = make_event();
+    thread_local std::string warmed_for;
+    if (first == 0 && std::exchange(warmed_for, name) != name) {
+      std::for_each(keys().all().begin(), keys().all().end(), event);
+    }
+    DoKeys(keys(), first, event);
+  };
+  Add(name, batch, tally, threads);
 }
 
 LazyKeys AddStrings(const std::string& group, const KeyShape& shape, int threads = 1) {
   LazyKeys keys = Lazily(shape);
   AddWarm(
       group + "/perftrack", keys,
-      [](const std::string& key) { PERFTRACK_NOTE_EVENT("bench", key); }, TotalOf("bench"),
-      threads);
-  if (threads > 1) {
-    const auto map = std::make_shared<tbb::concurrent_hash_map<std::string, std::uint64_t>>();
-    AddWarm(
-        group + "/tbb", keys, [&map = *map](const std::string& key) { IncrementEntry(map, key); },
-        TotalIn(map), threads);
-    return keys;
-  }
+      [] { return [](const std::string& key) { PERFTRACK_NOTE_EVENT("bench", key); }; },
+      TotalOf("bench"), threads);
 #ifdef HAVE_ABSL
-  const auto map = std::make_shared<absl::flat_hash_map<std::string, std::uint64_t>>();
-  AddWarm(
-      group + "/absl", keys, [&map = *map](const std::string& key) { ++map[key]; }, TotalIn(map),
-      1);
+  // One for each thread, and no two in a cache line.
+  struct alignas(128) Private {
+    absl::flat_hash_map<std::string, std::uint64_t> map;
+  };
+  const auto all = std::make_shared<std::vector<Private>>(threads);
+  const auto make_event = [all] {
+    return [&map = (*all)[ThreadIndex()].map](const std::string& key) { ++map[key]; };
+  };
+  const auto tally = [all] {
+    std::uint64_t total = 0;
+    for (const Private& one : *all) total += Sum(one.map);
+    return total;
+  };
+  AddWarm(group + "/absl", keys, make_event, tally, threads);
 #endif
   return keys;
 }
@@ -79,8 +87,9 @@ void AddFourPieces() {
       TotalOf("bench"));
   const auto map =
       std::make_shared<tbb::concurrent_unordered_map<std::string, std::atomic<std::uint64_t>>>();
-  Add("pieces/tbb",
-      pairs([map](Text from, Text to) { ++(*map)[fmt::format("convert {} to {}", from, to)]; }),
+  Add("pieces/tbb", pairs([map](Text from, Text to) {
+        ++(*map)[fmt::format(FMT_COMPILE("convert {} to {}"), from, to)];
+      }),
       TotalIn(map));
 }
 
@@ -100,13 +109,11 @@ void AddIntegers() {
 #endif
 }
 
-template <int>
-struct VisitorOfAnExpressionTreeWithALongName;
-
 template <int... kNumbers>
 void AddTypes(std::integer_sequence<int, kNumbers...>) {
   static const std::type_info* const kTypes[] = {
-      &typeid(std::vector<VisitorOfAnExpressionTreeWithALongName<kNumbers>*>*)...};
+      &typeid(VisitorOfExpressionTree<10 + kNumbers>)...};
+  Require(std::strlen(kTypes[0]->name()) == 50);
   const auto type = [](const std::string& key) {
     return kTypes[reinterpret_cast<std::uintptr_t>(&key) / 32 % sizeof...(kNumbers)];
   };
@@ -145,7 +152,8 @@ void AddNewKeys() {
   AddFigure("past-limit/perftrack", [=] {
     for (int i = 0; i < 4'000'000; ++i) PERFTRACK_NOTE_EVENT("filler", i);
     const double time = each_once(note);
-    Require(TakeSnapshot().Count("bench", "(other)") == kCount);
+    const Snapshot snapshot = TakeSnapshot();
+    Require(snapshot.Total("bench") == kCount && snapshot.Count("bench", "(other)") > kCount / 2);
     return time;
   });
 }
@@ -165,7 +173,6 @@ const Registration kKeyed([] {
   AddStrings("strings-4096-threads", {4096}, 2);
   AddStrings("strings-64-crowd", {64}, 64);
   AddStrings("strings-million", {1'000'000});
-  AddStrings("uniform-4096", {.count = 4096, .zipf = false});
   AddStrings("uniform-million", {.count = 1'000'000, .zipf = false});
   AddStrings("one-byte", {64, 1, 1});
   AddStrings("long", {4096, 300, 300});

@@ -30,7 +30,7 @@ class Reporter : public benchmark::BenchmarkReporter {
       if (run.run_type != Run::RT_Iteration) continue;
       if (run.error_occurred) {
         std::cerr << run.run_name.function_name << ": " << run.error_message << "\n";
-        failed_ |= run.error_message != "the peer is not installed";
+        failed_ = true;
         continue;
       }
       // Time is the threads' mean, while iterations and counters are their sums.

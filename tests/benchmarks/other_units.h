@@ -3,8 +3,7 @@
 #define TESTS_BENCHMARKS_OTHER_UNITS_H_
 
 #include <stddef.h>
-
-#include "samples/vm/vm.h"
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,11 +17,6 @@ void NoteKeyInC(const char* key);
 void NotePrintfInC(const char* key);
 void NoteValuesInC(const int64_t* values, size_t count);
 void TimeInC(size_t scopes);
-
-// C calls this one.
-typedef int64_t (*RunVm)(const struct Program* program, const int64_t* arguments);
-void AddVmLayout(RunVm plain, RunVm counted, RunVm sampled, RunVm atomic,
-                 uint64_t (*atomic_steps)(void));
 
 #ifdef __cplusplus
 }

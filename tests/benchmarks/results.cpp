@@ -20,17 +20,30 @@ std::optional<double> Find(const Results& results, std::string_view name) {
 std::optional<double> Score(const Results& results, const Row& row) {
   const auto ours = Find(results, row.ours);
   const auto other = Find(results, row.other);
-  if (row.other.empty() || !ours) return ours;
+  if (row.compare == kAtMost || !ours) return ours;
   if (!other) return std::nullopt;
   return row.compare == kFaster ? *other / *ours : *ours / *other;
 }
 
-std::string Show(Compare compare, double figure) {
-  if (compare == kBytes) return fmt::format("{:.0f} B", figure);
-  if (compare == kPercent) return fmt::format("{:.1f}% off", figure);
-  if (compare == kTime) return text::Duration(figure);
-  return fmt::format("{:.{}f}x {}", figure, figure < 10 ? 2 : 1,
-                     compare == kFaster ? "as fast" : "the time");
+std::string Amount(Unit unit, double figure) {
+  if (unit == kNanoseconds) return text::Duration(figure);
+  if (unit == kPercent) return fmt::format("{:.1f}%", figure);
+  if (figure >= 10 << 20) return fmt::format("{:.0f} MiB", figure / (1 << 20));
+  if (figure >= 10 << 10) return fmt::format("{:.0f} KiB", figure / (1 << 10));
+  return fmt::format("{:.0f} B", figure);
+}
+
+std::string Ratio(const Row& row, double ratio) {
+  const char* const cost = row.unit == kBytes ? "the memory" : "the time";
+  const int decimals = ratio < 0.1 ? 3 : ratio < 10 ? 2 : 1;
+  return fmt::format("{:.{}f}x {}", ratio, decimals, row.compare == kFaster ? "as fast" : cost);
+}
+
+std::string Target(const Row& row, std::optional<double> score) {
+  if (row.target == 0) return "";
+  const bool missed = score && (row.compare == kFaster ? *score < row.target : *score > row.target);
+  return (row.compare == kAtMost ? Amount(row.unit, row.target) : fmt::format("{}x", row.target)) +
+         (missed ? ", **missed**" : "");
 }
 
 }  // namespace
@@ -42,17 +55,12 @@ std::string Table(const Results& results) {
     if (!ours) continue;
     const auto other = Find(results, row.other);
     const auto score = Score(results, row);
-    const bool missed =
-        score && (row.compare == kFaster ? *score < row.target : *score > row.target);
-    const bool alone = row.other.empty();
-    const std::string target =
-        alone ? Show(row.compare, row.target) : fmt::format("{}x", row.target);
-    table += fmt::format(
-        "| {} | {} | {} | {} | {} |\n", row.work, alone ? "" : text::Duration(*ours),
-        alone ? ""
-              : fmt::format("{}, {}", row.other_name, other ? text::Duration(*other) : "absent"),
-        score ? Show(row.compare, *score) : "",
-        row.target == 0 ? "" : target + (missed ? ", **missed**" : ""));
+    const std::string beside =
+        fmt::format("{}, {}", row.other_name, other ? Amount(row.unit, *other) : "absent");
+    table +=
+        fmt::format("| {} | {} | {} | {} | {} |\n", row.work, Amount(row.unit, *ours),
+                    row.other.empty() ? "" : beside,
+                    score && row.compare != kAtMost ? Ratio(row, *score) : "", Target(row, score));
   }
   return table;
 }

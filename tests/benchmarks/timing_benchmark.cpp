@@ -1,11 +1,13 @@
-// Values, timers, sampled scopes and interpreter steps.
-#include <perftrack/detail/ticks.h>
-
+// Values, timers and sampled scopes.
+#include <ctime>
 #include <random>
 
 #include "tests/benchmarks/harness.hpp"
 #include "tests/benchmarks/other_units.h"
 
+#ifdef __x86_64__
+#include <x86intrin.h>
+#endif
 #ifdef HAVE_HDR
 #include <hdr/hdr_histogram.h>
 #endif
@@ -62,18 +64,32 @@ void AddValues() {
   if (depth > 1) Recurse(depth - 1);
 }
 
+[[gnu::noinline]] void SampledLeaf() { PERFTRACK_SAMPLE_SCOPE("parents", "leaf"); }
+
+[[gnu::noinline]] void SampledRecurse(std::size_t depth) {
+  PERFTRACK_SAMPLE_SCOPE("sampled recursion", "k");
+  if (depth > 1) SampledRecurse(depth - 1);
+}
+
+// The least that a timer can do to read the time.
+[[gnu::always_inline]] inline std::uint64_t BareTicks() {
+#ifdef __x86_64__
+  return __rdtsc();
+#else
+  return ReadCycles();
+#endif
+}
+
 void AddScopes() {
   Add("scope/ticks", Each([](std::size_t) {
-        const std::uint64_t start = perftrack_read_ticks();
-        benchmark::DoNotOptimize(perftrack_read_ticks() - start);
+        const std::uint64_t start = BareTicks();
+        benchmark::DoNotOptimize(BareTicks() - start);
       }),
       nullptr);
   Add("scope/timed", Each([](std::size_t) { PERFTRACK_TIME_SCOPE("bench", "timer"); }),
       TotalOf("bench"));
   Add(
       "scope/c", [](std::size_t) { TimeInC(kBatch); }, TotalOf("bench"));
-  Add("scope/sampled", Each([](std::size_t) { PERFTRACK_SAMPLE_SCOPE("sampled", "k"); }),
-      TotalOf("sampled"));
   Add(
       "scope/deep",
       [](std::size_t) {
@@ -100,76 +116,63 @@ void AddScopes() {
       TotalOf("wide"));
 }
 
-// How far off, in percent, the estimate is for calls that each wait on the last. The truth is the
-// time of the same calls with no scope. The median of short trials leaves out those interrupted.
-template <int kMultiplications>
-double EstimateError() {
-  constexpr int kCalls = 4'000'000 / kMultiplications;
-  std::uint64_t state = 3;
-  const auto work = [&] {
-#pragma GCC unroll 1024
-    for (int i = 0; i < kMultiplications; ++i) {
-      state *= state;
-      __asm__ volatile("" : "+r"(state));
+void AddSampledScopes() {
+  Add("scope/sampled", Each([](std::size_t) { PERFTRACK_SAMPLE_SCOPE("sampled", "k"); }),
+      TotalOf("sampled"));
+  // The leaf's place in the call tree changes at every call.
+  const auto two_parents = [](std::size_t) {
+    for (std::size_t i = 0; i < kBatch / 4; ++i) {
+      {
+        PERFTRACK_SAMPLE_SCOPE("parents", "one");
+        SampledLeaf();
+      }
+      PERFTRACK_SAMPLE_SCOPE("parents", "other");
+      SampledLeaf();
     }
   };
-  std::vector<double> ratios;
-  for (int trial = 0; trial < 41; ++trial) {
-    const double truth = Nanoseconds([&] {
-      for (int i = 0; i < kCalls; ++i) work();
-    });
-    Reset();
-    for (int i = 0; i < kCalls; ++i) {
-      PERFTRACK_SAMPLE_SCOPE("estimate", "k");
-      work();
-    }
-    const Record scope = TakeSnapshot().Find("estimate", "k", Kind::kSampled);
-    Require(scope.count == kCalls);
-    ratios.push_back(scope.Seconds() * 1e9 / truth);
-  }
-  std::sort(ratios.begin(), ratios.end());
-  return 100 * std::abs(ratios[ratios.size() / 2] - 1);
+  Add("scope/sampled-parents", two_parents, TotalOf("parents"));
+  const auto recursion = [](std::size_t) {
+    for (int i = 0; i < 256; ++i) SampledRecurse(kBatch / 256);
+  };
+  Add("scope/sampled-recursive", recursion, TotalOf("sampled recursion"));
 }
 
-// The sample VM running fib(25). `steps` may be off by `slack`.
-void AddVm(const char* name, RunVm run, const Tally& steps, std::uint64_t slack) {
-  benchmark::RegisterBenchmark(name, [=](benchmark::State& state) {
-    static const auto program = [] {
-      auto loaded = std::make_unique<Program>();
-      LoadProgram(SOURCE_DIR "/samples/vm/fib.vm", loaded.get());
-      loaded->main = &loaded->symbols[0];  // fib itself, which prints nothing.
-      return loaded;
-    }();
-    constexpr std::int64_t kArgument = 25;
-    constexpr std::uint64_t kSteps = 6 * 121393 + 14 * 121392;
-    const std::uint64_t before = steps ? steps() : 0;
-    bool right = true;
-    for ([[maybe_unused]] const auto iteration : state)
-      right &= run(program.get(), &kArgument) == 75025;
-    const std::uint64_t expected = before + kSteps * static_cast<std::uint64_t>(state.iterations());
-    if (!right || (steps && steps() + slack - expected > 2 * slack))
-      state.SkipWithError("wrong totals");
-    state.counters["events"] = kSteps;
-  })->UseRealTime();
+double CpuNs(clockid_t clock) {
+  timespec time{};
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
+}
+
+// The percentage of a core that other threads take while this one is in sampled scopes.
+double ObserverShare() {
+  const auto others_ns = [] {
+    const double own = CpuNs(CLOCK_THREAD_CPUTIME_ID);
+    return CpuNs(CLOCK_PROCESS_CPUTIME_ID) - own;
+  };
+  const double before = others_ns();
+  std::uint64_t calls = 0;
+  double wall_ns = 0;
+  for (; wall_ns < 4e9; calls += kBatch) {
+    wall_ns += Nanoseconds([] {
+      for (std::size_t call = 0; call < kBatch; ++call) {
+        PERFTRACK_SAMPLE_SCOPE("observed", "k");
+        for (int i = 0; i < 100; ++i) Barrier();
+      }
+    });
+  }
+  const double used_ns = others_ns() - before;
+  const Record scope = TakeSnapshot().Find("observed", "k", Kind::kSampled);
+  // An observer that never ran would cost nothing, and report no time.
+  Require(scope.count == calls && scope.Seconds() * 1e9 > wall_ns / 2);
+  return 100 * std::max(used_ns, 0.0) / wall_ns;
 }
 
 const Registration kTiming([] {
   AddValues();
   AddScopes();
-  AddFigure("estimate/5", EstimateError<5>);
-  AddFigure("estimate/25", EstimateError<25>);
-  AddFigure("estimate/100", EstimateError<100>);
-  AddFigure("estimate/1000", EstimateError<1000>);
+  AddSampledScopes();
+  AddFigure("observer/perftrack", ObserverShare);
 });
 
 }  // namespace
 }  // namespace perftrack::bench
-
-void AddVmLayout(RunVm plain, RunVm counted, RunVm sampled, RunVm atomic,
-                 uint64_t (*atomic_steps)()) {
-  using namespace perftrack::bench;
-  AddVm("vm/plain", plain, nullptr, 0);
-  AddVm("vm/counted", counted, TotalOf("bench"), 0);
-  AddVm("vm/sampled", sampled, TotalOf("vm.functions"), 2000);  // Part of a period at each end.
-  AddVm("vm/atomic", atomic, atomic_steps, 0);
-}
