@@ -37,15 +37,15 @@ std::string Section(const Command& command) {
   return section + ".EE\n";
 }
 
-std::string Page() {
-  std::string page = fmt::format(
+std::string Manual() {
+  std::string manual = fmt::format(
       ".TH PERFTRACK 1 \"\" \"perftrack {}\" \"User Commands\"\n.nh\n.ad l\n"
       ".SH NAME\nperftrack \\- {}\n.SH SYNOPSIS\n.nf\n",
       kVersion, kAbout);
-  for (const Command& command : Commands()) page += Synopsis(command);
-  page += fmt::format("\\fBperftrack\\fR {}\n.fi\n.SH COMMANDS\n", Roff("--help | --version"));
-  for (const Command& command : Commands()) page += Section(command);
-  return page + ".SH ENVIRONMENT\n" +
+  for (const Command& command : Commands()) manual += Synopsis(command);
+  manual += fmt::format("\\fBperftrack\\fR {}\n.fi\n.SH COMMANDS\n", Roff("--help | --version"));
+  for (const Command& command : Commands()) manual += Section(command);
+  return manual + ".SH ENVIRONMENT\n" +
          Item("PERFTRACK_OUT",
               "A directory where each recording process keeps its file. run sets it.") +
          Item("PERFTRACK", "0 turns recording off.") +
@@ -65,7 +65,7 @@ Command ManualCommand() {
           .options = {OutputOption("Write the page to FILE", *destination)},
           .examples = {"perftrack manual | man -l -"},
           .run = [destination](const Words&) {
-            destination->Print(Page());
+            destination->Print(Manual());
             return 0;
           }};
 }

@@ -5,7 +5,7 @@
 #include "perftrack/text/name.hpp"
 #include "perftrack/text/output.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
 
 using text::Output;
@@ -49,7 +49,7 @@ void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
     out.Print(",{},{},{},,", measures.recursive, measures.self_ns, values.count());
   } else {
     out.Print(",{},,{},{},{}", measures.recursive, values.count(), measures.estimate_ns,
-              Margin(measures));
+              query::Margin(measures));
   }
 }
 
@@ -57,7 +57,7 @@ void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOp
   Output out(stream);
   out.Write("category,key,kind,count,sum,min,max,p50,p90,p99,recursive,self,");
   out.Write("timed,estimate,margin,module\r\n");
-  for (const Section& section : Sections(snapshot)) {
+  for (const query::Section& section : query::Sections(snapshot)) {
     const std::string category = Cell(section.category) + ',';
     const std::string kind = fmt::format(",{},", KindName(section.kind));
     for (const Record& record : section.records) {
@@ -80,7 +80,7 @@ void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOp
   out.Finish();
 }
 
-void WriteDelta(Output& out, const Delta& delta, std::string_view level) {
+void WriteDelta(Output& out, const query::Delta& delta, std::string_view level) {
   out.Print("{},{},{},{},{},{},{},{},", Cell(delta.category), Cell(delta.key), KindName(delta.kind),
             level, delta.status(), delta.before, delta.after, delta.count());
   if (delta.has_time()) {
@@ -88,15 +88,15 @@ void WriteDelta(Output& out, const Delta& delta, std::string_view level) {
   } else {
     out.Write(",,");
   }
-  if (delta.kind == Kind::kSampled) out.Print("{}", Margin(delta.variance));
+  if (delta.kind == Kind::kSampled) out.Print("{}", query::Margin(delta.variance));
   out.Print(",{}\r\n", Cell(delta.module));
 }
 
-void WriteChanges(const Comparison& comparison, std::ostream& stream, const ReportOptions&) {
+void WriteChanges(const query::Comparison& comparison, std::ostream& stream, const ReportOptions&) {
   Output out(stream);
   out.Write("category,key,kind,level,status,before,after,change,");
   out.Write("time_before,time_after,margin,module\r\n");
-  for (const Delta& total : comparison.totals()) WriteDelta(out, total, "category");
+  for (const query::Delta& total : comparison.totals()) WriteDelta(out, total, "category");
   for (std::size_t i = 0; i < comparison.shown(); ++i) WriteDelta(out, comparison.Key(i), "key");
   out.Finish();
 }
@@ -106,4 +106,4 @@ void WriteChanges(const Comparison& comparison, std::ostream& stream, const Repo
 extern const OutputFormat kCsv{
     .report = WriteRecords, .diff = WriteChanges, .shows_notices = false};
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

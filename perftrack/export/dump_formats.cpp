@@ -1,11 +1,11 @@
-// The core library's own text reports.
+// The C++ library's own text reports.
 #include "perftrack/export/output_format.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
 
 constexpr OutputFormat Dump(decltype(OutputFormat::report) report) {
-  return {.report = report, .trim = Rest::kDropTimers, .modules = ModuleUse::kAlwaysSummed};
+  return {.report = report, .trim = query::Rest::kDropTimers, .modules = ModuleUse::kAlwaysSummed};
 }
 
 }  // namespace
@@ -28,4 +28,4 @@ extern const OutputFormat kVm =
       DumpVmProfile(snapshot, out, options.vm);
     });
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

@@ -5,7 +5,7 @@
 #include "perftrack/text/name.hpp"
 #include "perftrack/text/output.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
 
 using text::Output;
@@ -36,7 +36,7 @@ void AppendName(std::string& stack, std::string_view bytes) {
   kPlain.Has(bytes) ? AppendFrame(stack, bytes) : AppendFrame(stack, text::ShowName(bytes, ";"));
 }
 
-void WriteEvents(Output& out, const Section& section, Modules modules) {
+void WriteEvents(Output& out, const query::Section& section, Modules modules) {
   const std::string category = text::ShowName(section.category, ";") + ';';
   std::string stack;
   for (const Record& record : section.records) {
@@ -54,10 +54,10 @@ void WriteEvents(Output& out, const Section& section, Modules modules) {
   }
 }
 
-void WriteCallTree(Output& out, const TimerTree& tree, Modules modules) {
+void WriteCallTree(Output& out, const query::TimerTree& tree, Modules modules) {
   std::string stack;
   std::vector<std::size_t> stack_sizes{0};  // By depth.
-  for (const TimerNode& node : tree.nodes()) {
+  for (const query::TimerNode& node : tree.nodes()) {
     stack_sizes.resize(node.depth + 1);
     stack.resize(stack_sizes.back());
     std::string frame = tree.FrameName(node, ";");
@@ -72,9 +72,9 @@ void WriteCallTree(Output& out, const TimerTree& tree, Modules modules) {
 void WriteStacks(const Snapshot& snapshot, std::ostream& stream, const ReportOptions& options) {
   Output out(stream);
   if (options.call_tree) {
-    WriteCallTree(out, TimerTree(snapshot), options.modules);
+    WriteCallTree(out, query::TimerTree(snapshot), options.modules);
   } else {
-    for (const Section& section : Sections(snapshot)) {
+    for (const query::Section& section : query::Sections(snapshot)) {
       if (section.kind == Kind::kEvent) WriteEvents(out, section, options.modules);
     }
   }
@@ -85,4 +85,4 @@ void WriteStacks(const Snapshot& snapshot, std::ostream& stream, const ReportOpt
 
 extern const OutputFormat kFolded{.report = WriteStacks, .shows_notices = false};
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

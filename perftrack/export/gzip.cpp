@@ -2,10 +2,8 @@
 
 #include <perftrack/error.hpp>
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
-
-constexpr uLong kCompressedBytes = 4 << 20;
 
 // Z_BUF_ERROR only says that there was nothing left to do.
 void Check(int status) {
@@ -22,33 +20,22 @@ GzipOutput::GzipOutput(std::ostream& stream) : out_(stream), buffer_(std::size_t
                      Z_DEFAULT_STRATEGY));
 }
 
-template <class Step>
-void GzipOutput::Drain(Step step) {
+void GzipOutput::Deflate(std::string_view bytes, int flush) {
+  zlib_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+  zlib_.avail_in = static_cast<uInt>(bytes.size());
   do {
     zlib_.next_out = reinterpret_cast<Bytef*>(buffer_.data());
     zlib_.avail_out = static_cast<uInt>(buffer_.size());
-    Check(step());
+    Check(deflate(&zlib_, flush));
     out_.Write({buffer_.data(), buffer_.size() - zlib_.avail_out});
   } while (zlib_.avail_out == 0);
 }
 
-void GzipOutput::Deflate(std::string_view bytes, int flush) {
-  zlib_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
-  zlib_.avail_in = static_cast<uInt>(bytes.size());
-  Drain([&] { return deflate(&zlib_, flush); });
-}
-
-void GzipOutput::Write(std::string_view bytes) {
-  Deflate(bytes, Z_NO_FLUSH);
-  if (compressing_ && zlib_.total_in >= kCompressedBytes) {
-    compressing_ = false;
-    Drain([&] { return deflateParams(&zlib_, Z_NO_COMPRESSION, Z_DEFAULT_STRATEGY); });
-  }
-}
+void GzipOutput::Write(std::string_view bytes) { Deflate(bytes, Z_NO_FLUSH); }
 
 void GzipOutput::Finish() {
   Deflate({}, Z_FINISH);
   out_.Finish();
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

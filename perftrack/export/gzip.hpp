@@ -9,10 +9,9 @@
 
 #include "perftrack/text/output.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 
-// Writes one gzip member. Deflating is ten times slower than any writer, so only the first 4 MiB
-// are compressed and the rest is stored. Throws Error.
+// Writes one gzip member. Throws Error.
 class GzipOutput {
  public:
   explicit GzipOutput(std::ostream& stream);
@@ -25,15 +24,12 @@ class GzipOutput {
 
  private:
   void Deflate(std::string_view bytes, int flush);
-  template <class Step>
-  void Drain(Step step);
 
   text::Output out_;
   z_stream zlib_{};
-  bool compressing_ = true;
   std::string buffer_;
 };
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting
 
 #endif  // PERFTRACK_EXPORT_GZIP_HPP_

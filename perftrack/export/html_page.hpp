@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 
-// The files of html/ as one page, before and after the place for its data. The build defines these.
+// The files of html/ as one page, before and after its data. The build defines these.
 extern const std::string_view kHtmlBeforeData;
 extern const std::string_view kHtmlAfterData;
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting
 
 #endif  // PERFTRACK_EXPORT_HTML_PAGE_HPP_

@@ -12,7 +12,7 @@
 #include "perftrack/text/json_list.hpp"
 #include "perftrack/text/name.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
 
 using text::Output;
@@ -57,7 +57,7 @@ void WriteMeasures(Output& out, const Record& record) {
   const Measures& measures = *record.measures;
   const Distribution& values = measures.values;
   out.Print(R"(,{},{{"self":{},"margin":{},"mean":{},"marks":[)", record.Seconds() * 1e9,
-            measures.self_ns, Margin(measures), values.mean());
+            measures.self_ns, query::Margin(measures), values.mean());
   if (!values.empty()) {
     out.Print("\"{}\"", values.min());
     for (const double percent : {50.0, 90.0, 99.0, 99.9, 100.0}) {
@@ -71,11 +71,12 @@ void WriteMeasures(Output& out, const Record& record) {
   out.Write('}');
 }
 
-void WriteSection(Output& out, const Summary& summary) {
+void WriteSection(Output& out, const query::Summary& summary) {
   out.Write(R"({"category":)");
   WriteName(out, summary.category);
   out.Print(R"(,"kind":"{}","count":"{}","time":{},"margin":{})", KindName(summary.kind),
-            summary.totals.count, summary.totals.nanoseconds(), Margin(summary.totals.variance));
+            summary.totals.count, summary.totals.nanoseconds(),
+            query::Margin(summary.totals.variance));
   WriteJsonList(out, "rows", summary.records, [&](const Record& record) {
     BeginRow(out, record.key, record.module);
     WriteExact(out, record.count);
@@ -90,18 +91,18 @@ void WriteSection(Output& out, const Summary& summary) {
   out.Write('}');
 }
 
-void WriteDelta(Output& out, const Delta& delta) {
+void WriteDelta(Output& out, const query::Delta& delta) {
   BeginRow(out, delta.key, delta.module);
   out.Write(',');
   WriteName(out, delta.category);
   out.Print(R"(,"{}","{}")", KindName(delta.kind), delta.status());
   WriteExact(out, delta.before);
   WriteExact(out, delta.after);
-  out.Print(",{},{}]", delta.nanoseconds(), Margin(delta.variance));
+  out.Print(",{},{}]", delta.nanoseconds(), query::Margin(delta.variance));
 }
 
-void BeginPage(Output& out, std::string_view type, const Remarks& remarks, const Snapshot& newest,
-               Modules modules) {
+void BeginPage(Output& out, std::string_view type, const present::Remarks& remarks,
+               const Snapshot& newest, Modules modules) {
   out.Write(kHtmlBeforeData);
   out.Print(R"({{"type":"{}","byModule":{})", type, modules == Modules::kSplit);
   const auto write_string = [&](const std::string& text) { WriteString(out, text); };
@@ -124,11 +125,11 @@ void EndPage(Output& out) {
 
 void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const ReportOptions& options) {
   Output out(stream);
-  BeginPage(out, "report", RemarksOn(snapshot), snapshot, options.modules);
-  WriteJsonList(out, "sections", SummariesByTime(snapshot),
-                [&](const Summary& summary) { WriteSection(out, summary); });
-  const TimerTree tree(snapshot);
-  WriteJsonList(out, "tree", tree.nodes(), [&](const TimerNode& node) {
+  BeginPage(out, "report", present::RemarksOn(snapshot), snapshot, options.modules);
+  WriteJsonList(out, "sections", query::SummariesByTime(snapshot),
+                [&](const query::Summary& summary) { WriteSection(out, summary); });
+  const query::TimerTree tree(snapshot);
+  WriteJsonList(out, "tree", tree.nodes(), [&](const query::TimerNode& node) {
     BeginRow(out, node.key, node.module);
     out.Write(',');
     WriteName(out, node.category);
@@ -138,13 +139,13 @@ void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const Repor
   EndPage(out);
 }
 
-void WriteDiffData(const Comparison& comparison, std::ostream& stream,
+void WriteDiffData(const query::Comparison& comparison, std::ostream& stream,
                    const ReportOptions& options) {
   Output out(stream);
-  BeginPage(out, "diff", RemarksOn(comparison), comparison.after(), options.modules);
+  BeginPage(out, "diff", present::RemarksOn(comparison), comparison.after(), options.modules);
   out.Print(R"(,"leftOut":{})", comparison.left_out());
   WriteJsonList(out, "totals", comparison.totals(),
-                [&](const Delta& total) { WriteDelta(out, total); });
+                [&](const query::Delta& total) { WriteDelta(out, total); });
   WriteJsonList(out, "changes", boost::irange(comparison.shown()),
                 [&](std::size_t rank) { WriteDelta(out, comparison.Key(rank)); });
   EndPage(out);
@@ -154,4 +155,4 @@ void WriteDiffData(const Comparison& comparison, std::ostream& stream,
 
 extern const OutputFormat kHtml{.report = WriteReportData, .diff = WriteDiffData};
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

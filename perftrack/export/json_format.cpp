@@ -7,7 +7,7 @@
 #include "perftrack/text/json.hpp"
 #include "perftrack/text/json_list.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
 
 using text::Output;
@@ -19,7 +19,7 @@ void WriteSnapshot(const Snapshot& snapshot, std::ostream& out, const ReportOpti
 }
 
 // Ends the object that the caller began with its names.
-void WriteFigures(Output& out, const Delta& delta) {
+void WriteFigures(Output& out, const query::Delta& delta) {
   out.Write(R"("category":)");
   WriteJsonText(out, delta.category);
   out.Print(R"(,"kind":"{}","status":"{}","before":{},"after":{},"change":{})",
@@ -28,22 +28,22 @@ void WriteFigures(Output& out, const Delta& delta) {
     out.Print(R"(,"before_ns":{:.0f},"after_ns":{:.0f},"estimated":{})", delta.ns_before,
               delta.ns_after, delta.kind != Kind::kTimer);
   }
-  if (delta.kind == Kind::kSampled) out.Print(R"(,"margin_ns":{})", Margin(delta.variance));
+  if (delta.kind == Kind::kSampled) out.Print(R"(,"margin_ns":{})", query::Margin(delta.variance));
   out.Write('}');
 }
 
-void WriteChanges(const Comparison& comparison, std::ostream& stream,
+void WriteChanges(const query::Comparison& comparison, std::ostream& stream,
                   const ReportOptions& options) {
   Output out(stream);
   out.Print(R"({{"format":"perftrack-diff","version":1,"left_out":{})", comparison.left_out());
-  WriteJsonList(out, "notices", RawNotices(comparison),
+  WriteJsonList(out, "notices", present::RawNotices(comparison),
                 [&](const std::string& notice) { WriteJsonText(out, notice); });
-  WriteJsonList(out, "categories", comparison.totals(), [&](const Delta& total) {
+  WriteJsonList(out, "categories", comparison.totals(), [&](const query::Delta& total) {
     out.Write("\n {");
     WriteFigures(out, total);
   });
   WriteJsonList(out, "changes", boost::irange(comparison.shown()), [&](std::size_t rank) {
-    const Delta delta = comparison.Key(rank);
+    const query::Delta delta = comparison.Key(rank);
     out.Write("\n {\"key\":");
     WriteJsonText(out, delta.key);
     if (options.modules == Modules::kSplit) {
@@ -62,4 +62,4 @@ void WriteChanges(const Comparison& comparison, std::ostream& stream,
 extern const OutputFormat kJson{
     .report = WriteSnapshot, .diff = WriteChanges, .modules = ModuleUse::kAlwaysSplit};
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

@@ -1,9 +1,14 @@
 // GitHub Flavored Markdown, for pull requests.
-#include "perftrack/export/page_format.hpp"
+#include "perftrack/export/document_format.hpp"
 #include "perftrack/text/name.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
+
+using present::Cell;
+using present::Column;
+using present::Row;
+using present::Table;
 
 // Only in a code span is a name safe from links, mentions, emoji and HTML.
 std::string CodeSpan(std::string_view bytes) {
@@ -20,9 +25,9 @@ std::string Prose(std::string_view text) {
   return prose;
 }
 
-class MarkdownPage final : public Page {
+class MarkdownDocument final : public present::Document {
  public:
-  MarkdownPage(text::Output& out, const ReportOptions&) : out_(out) {}
+  MarkdownDocument(text::Output& out, const ReportOptions&) : out_(out) {}
 
   void Heading(std::optional<std::string_view> name, std::string_view text) override {
     BeginBlock();
@@ -74,7 +79,7 @@ class MarkdownPage final : public Page {
     out_.Write('|');
     for (const std::string_view& name : row.names) {
       out_.Write(' ');
-      if (row.depth != 0 && &name == &row.names.back()) out_.Write(Indentation(row.depth));
+      if (row.depth != 0 && &name == &row.names.back()) out_.Write(present::Indentation(row.depth));
       if (kPlain.Has(name)) {
         out_.Write('`');
         out_.Write(name);
@@ -102,6 +107,6 @@ class MarkdownPage final : public Page {
 
 }  // namespace
 
-extern const OutputFormat kMarkdown = kPageFormat<MarkdownPage>;
+extern const OutputFormat kMarkdown = kDocumentFormat<MarkdownDocument>;
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

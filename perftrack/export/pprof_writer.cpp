@@ -2,17 +2,19 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <protozero/pbf_writer.hpp>
 
 #include "perftrack/export/gzip.hpp"
 #include "perftrack/export/output_format.hpp"
-#include "perftrack/export/proto_encoder.hpp"
 #include "perftrack/present/remarks.hpp"
 #include "perftrack/query/section.hpp"
 #include "perftrack/query/timer_tree.hpp"
 #include "perftrack/text/name.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
+
+using protozero::pbf_writer;
 
 // Field numbers, by message.
 enum ProfileField : std::uint8_t {
@@ -48,32 +50,33 @@ class ProfileWriter {
   }
 
   void Write(const Snapshot& snapshot) {
-    const std::vector<Section> sections = Sections(snapshot);
-    const TimerTree tree(snapshot);
+    const std::vector<query::Section> sections = query::Sections(snapshot);
+    const query::TimerTree tree(snapshot);
     AddSampleTypes(sections, tree);
-    for (const Section& section : sections) {
+    for (const query::Section& section : sections) {
       if (section.kind != Kind::kTimer) AddSection(section);
     }
     AddTree(tree);
 
-    const Remarks remarks = RemarksOn(snapshot);
+    const present::Remarks remarks = present::RemarksOn(snapshot);
     for (const std::string& notice : remarks.notices) AddComment(notice);
     for (const std::string& costs : remarks.costs) AddComment(costs);
-    for (const Section& section : sections) {
+    for (const query::Section& section : sections) {
       if (section.kind != Kind::kSampled) continue;
       AddComment(fmt::format("The estimated_time of {} is good to ±{} ns, at 95% confidence.",
                              text::ShowName(section.category),
-                             Margin(AddUp(section.records).variance)));
+                             query::Margin(model::AddUp(section.records).variance)));
     }
     if (clamped_) AddComment("A figure was too large for pprof, and stands at 2^63-1.");
-    Flush();
+    gzip_.Write(buffer_);
     gzip_.Finish();
   }
 
  private:
-  static constexpr std::size_t kNoColumn = SIZE_MAX;
+  // Past the count and the time of every kind, so that what is put there is never written.
+  static constexpr std::size_t kNoColumn = 8;
 
-  void AddSampleTypes(std::span<const Section> sections, const TimerTree& tree) {
+  void AddSampleTypes(std::span<const query::Section> sections, const query::TimerTree& tree) {
     std::array<bool, 4> counted{};
     std::array<bool, 4> timed{};
     const auto timer = static_cast<std::size_t>(Kind::kTimer);
@@ -81,22 +84,19 @@ class ProfileWriter {
     timed[timer] = counted[timer];
     // A profile must have a sample type, even with no samples.
     counted[0] = sections.empty() && !counted[timer];
-    for (const Section& section : sections) {
+    for (const query::Section& section : sections) {
       const auto kind = static_cast<std::size_t>(section.kind);
       counted[kind] = true;
-      timed[kind] = timed[kind] || AddUp(section.records).nanoseconds() != 0;
+      timed[kind] = timed[kind] || model::AddUp(section.records).nanoseconds() != 0;
     }
 
     std::vector<std::uint64_t> names;
     const auto add = [&](const char* type, const char* unit) {
       names.push_back(AddString(type));
       const std::uint64_t unit_name = Shared(unit);
-      Encode(0, [&](ProtoEncoder& proto) {
-        proto.Nested(kSampleType, [&] {
-          proto.Number(kType, names.back());
-          proto.Number(kUnit, unit_name);
-        });
-      });
+      pbf_writer sample_type(profile_, kSampleType);
+      sample_type.add_uint64(kType, names.back());
+      sample_type.add_uint64(kUnit, unit_name);
       return columns_++;
     };
     for (std::size_t kind = 0; kind < counted.size(); ++kind) {
@@ -104,10 +104,10 @@ class ProfileWriter {
       time_column_[kind] = timed[kind] ? add(kTimeTypes[kind], "nanoseconds") : kNoColumn;
     }
     const std::size_t shown = timed[timer] && !counted[0] ? time_column_[timer] : 0;
-    Encode(0, [&](ProtoEncoder& proto) { proto.Number(kDefaultSampleType, names[shown]); });
+    profile_.add_uint64(kDefaultSampleType, names[shown]);
   }
 
-  void AddSection(const Section& section) {
+  void AddSection(const query::Section& section) {
     static constexpr text::PlainNames kPlain;
     std::array<std::uint64_t, 2> stack{AddFrame(text::ShowName(section.category))};
     for (const Record& record : section.records) {
@@ -117,9 +117,9 @@ class ProfileWriter {
     }
   }
 
-  void AddTree(const TimerTree& tree) {
+  void AddTree(const query::TimerTree& tree) {
     std::vector<std::uint64_t> stack;
-    for (const TimerNode& node : tree.nodes()) {
+    for (const query::TimerNode& node : tree.nodes()) {
       stack.resize(node.depth);
       // Readers join frames of the same name.
       stack.push_back(AddFrame(tree.FrameName(node)));
@@ -133,60 +133,48 @@ class ProfileWriter {
     const bool labelled = modules_ == Modules::kSplit && !module.empty();
     const std::uint64_t label_key = labelled ? Shared("module") : 0;
     const std::uint64_t label = labelled ? Shared(module) : 0;
-    const std::size_t count_column = count_column_[static_cast<std::size_t>(kind)];
-    const std::size_t time_column = time_column_[static_cast<std::size_t>(kind)];
-    const std::uint64_t count_value = Clamp(count);
-    const std::uint64_t time_value = Clamp(ns);
-    Encode(stack.size() * protozero::max_varint_length, [&](ProtoEncoder& proto) {
-      proto.Nested(kSample, [&] {
-        proto.Nested(kStack, [&] {
-          for (std::size_t i = stack.size(); i-- > 0;) proto.Varint(stack[i]);
-        });
-        proto.Nested(kValues, [&] {
-          for (std::size_t i = 0, size = columns_; i < size; ++i) {
-            proto.Varint(i == count_column ? count_value : i == time_column ? time_value : 0);
-          }
-        });
-        if (!labelled) return;
-        proto.Nested(kLabel, [&] {
-          proto.Number(kLabelKey, label_key);
-          proto.Number(kLabelText, label);
-        });
-      });
-    });
+    std::array<std::uint64_t, kNoColumn + 1> values{};
+    values[count_column_[static_cast<std::size_t>(kind)]] = Clamp(count);
+    values[time_column_[static_cast<std::size_t>(kind)]] = Clamp(ns);
+    pbf_writer sample(profile_, kSample);
+    sample.add_packed_uint64(kStack, stack.rbegin(), stack.rend());
+    sample.add_packed_uint64(kValues, values.data(), values.data() + columns_);
+    if (!labelled) return;
+    pbf_writer module_label(sample, kLabel);
+    module_label.add_uint64(kLabelKey, label_key);
+    module_label.add_uint64(kLabelText, label);
   }
 
   // A function and its location, whose ids are both the number of the name's string. With no system
   // name, pprof leaves templates and parameters in the name.
   std::uint64_t AddFrame(std::string_view name) {
     const std::uint64_t id = AddString(name);
-    Encode(0, [id](ProtoEncoder& proto) {
-      proto.Nested(kFunction, [&] {
-        proto.Number(kId, id);
-        proto.Number(kFunctionName, id);
-      });
-      proto.Nested(kLocation, [&] {
-        proto.Number(kId, id);
-        proto.Nested(kLocationLine, [&] { proto.Number(kLineFunction, id); });
-      });
-    });
+    pbf_writer function(profile_, kFunction);
+    function.add_uint64(kId, id);
+    function.add_uint64(kFunctionName, id);
+    function.commit();
+    pbf_writer location(profile_, kLocation);
+    location.add_uint64(kId, id);
+    pbf_writer(location, kLocationLine).add_uint64(kLineFunction, id);
     return id;
   }
 
-  void AddComment(std::string_view text) {
-    const std::uint64_t comment = AddString(text);
-    Encode(0, [&](ProtoEncoder& proto) { proto.Number(kComment, comment); });
-  }
+  void AddComment(std::string_view text) { profile_.add_uint64(kComment, AddString(text)); }
 
+  // No message is open here, so this is where the buffer is emptied.
   std::uint64_t AddString(std::string_view text) {
-    Encode(text.size(), [&](ProtoEncoder& proto) { proto.Text(kString, text); });
+    if (buffer_.size() >= std::size_t{1} << 16) {
+      gzip_.Write(buffer_);
+      buffer_.clear();
+    }
+    profile_.add_string(kString, text.data(), text.size());
     return strings_++;
   }
 
   std::uint64_t Shared(std::string_view bytes) {
-    const auto [place, added] = shared_.try_emplace(bytes);
-    if (added) place->second = AddString(text::Escape(bytes));
-    return place->second;
+    const auto [found, added] = shared_.try_emplace(bytes);
+    if (added) found->second = AddString(text::Escape(bytes));
+    return found->second;
   }
 
   std::uint64_t Clamp(Int128 figure) {
@@ -194,28 +182,10 @@ class ProfileWriter {
     return static_cast<std::uint64_t>(std::clamp<Int128>(figure, INT64_MIN, INT64_MAX));
   }
 
-  // `write` may add `varying` bytes, beside the few numbers that any of these messages has.
-  template <class WriteFields>
-  void Encode(std::size_t varying, WriteFields write) {
-    constexpr std::size_t kFixedBytes = 256;
-    if (const std::size_t room = varying + kFixedBytes; used_ + room > buffer_.size()) {
-      Flush();
-      buffer_.resize(std::max(buffer_.size(), room));
-    }
-    ProtoEncoder proto(buffer_.data() + used_);
-    write(proto);
-    used_ = static_cast<std::size_t>(proto.end() - buffer_.data());
-  }
-
-  void Flush() {
-    gzip_.Write({buffer_.data(), used_});
-    used_ = 0;
-  }
-
   GzipOutput gzip_;
   Modules modules_;
-  std::vector<char> buffer_ = std::vector<char>(std::size_t{1} << 16);
-  std::size_t used_ = 0;
+  std::string buffer_;
+  pbf_writer profile_{buffer_};
   std::uint64_t strings_ = 0;
   std::map<std::string_view, std::uint64_t> shared_;
   std::size_t columns_ = 0;
@@ -232,4 +202,4 @@ void WriteProfile(const Snapshot& snapshot, std::ostream& out, const ReportOptio
 
 extern const OutputFormat kPprof{.report = WriteProfile};
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

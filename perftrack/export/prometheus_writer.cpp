@@ -9,12 +9,12 @@
 #include "perftrack/text/decimal.hpp"
 #include "perftrack/text/name.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
 
 using text::Output;
 
-// Decimal places from the unit of a figure to that of its metric.
+// Decimals from the unit of a figure to that of its metric.
 constexpr std::size_t kAsIs = 0;
 constexpr std::size_t kNanoseconds = 9;
 constexpr std::size_t kFemtoseconds = 15;
@@ -37,22 +37,22 @@ void AppendLabelValue(std::string& labels, std::string_view bytes) {
 class Exposition {
  public:
   Exposition(const Snapshot& snapshot, Output& out, Modules modules)
-      : sections_(Sections(snapshot)), out_(out), modules_(modules) {}
+      : sections_(query::Sections(snapshot)), out_(out), modules_(modules) {}
 
   // A counter or a gauge with a series for each record of a kind.
   template <class Figure>
-  void Numbers(Kind kind, std::string_view name, std::string_view help, std::size_t places,
+  void Numbers(Kind kind, std::string_view name, std::string_view help, std::size_t decimals,
                Figure figure) {
     const std::string_view type = name.ends_with("_total") ? "counter" : "gauge";
     ForEachSeries(kind, name, type, help, [&](const Record& record) {
       out_.Write(name);
       out_.Write(labels_);
-      EndLine(figure(record), places);
+      EndLine(figure(record), decimals);
     });
   }
 
   // Every series has the same buckets, so that they can be added up in a query.
-  void Histograms(Kind kind, std::string_view name, std::string_view help, std::size_t places) {
+  void Histograms(Kind kind, std::string_view name, std::string_view help, std::size_t decimals) {
     ForEachSeries(kind, name, "histogram", help, [&](const Record& record) {
       const Distribution& values = record.measures->values;
       const std::string bucket_start = fmt::format("{}_bucket{},le=\"", name, labels_);
@@ -63,12 +63,12 @@ class Exposition {
           model::AddTo(seen, bucket->count);
         }
         out_.Write(bucket_start);
-        text::WriteDecimal(out_, edge, places);
+        text::WriteDecimal(out_, edge, decimals);
         out_.Write('"');
         EndLine(seen, kAsIs);
       }
       out_.Print("{}+Inf\"}} {}\n{}_sum{}", bucket_start, values.count(), name, labels_);
-      EndLine(values.sum(), places);
+      EndLine(values.sum(), decimals);
       out_.Print("{}_count{}}} {}\n", name, labels_, values.count());
     });
   }
@@ -76,9 +76,9 @@ class Exposition {
   // By category only: a key's share of the cost is its share of the count.
   void Costs(std::string_view name, std::string_view help) {
     bool begun = false;
-    for (const Section& section : sections_) {
+    for (const query::Section& section : sections_) {
       if (section.kind != Kind::kEvent) continue;
-      const Int128 cost_fs = AddUp(section.records).cost_fs;
+      const Int128 cost_fs = model::AddUp(section.records).cost_fs;
       if (cost_fs == 0) continue;
       if (!std::exchange(begun, true)) BeginFamily(name, "gauge", help);
       BeginLabels(section.category);
@@ -98,10 +98,10 @@ class Exposition {
     labels_ += '"';
   }
 
-  void EndLine(Int128 figure, std::size_t places) {
+  void EndLine(Int128 figure, std::size_t decimals) {
     out_.Write('}');
     out_.Write(' ');
-    text::WriteDecimal(out_, figure, places);
+    text::WriteDecimal(out_, figure, decimals);
     out_.Write('\n');
   }
 
@@ -109,7 +109,7 @@ class Exposition {
   void ForEachSeries(Kind kind, std::string_view name, std::string_view type, std::string_view help,
                      Write write) {
     bool begun = false;
-    for (const Section& section : sections_) {
+    for (const query::Section& section : sections_) {
       if (section.kind != kind) continue;
       if (!std::exchange(begun, true)) BeginFamily(name, type, help);
       BeginLabels(section.category);
@@ -126,7 +126,7 @@ class Exposition {
     }
   }
 
-  std::vector<Section> sections_;
+  std::vector<query::Section> sections_;
   Output& out_;
   Modules modules_;
   std::string labels_;  // Of the series in hand, without the closing brace.
@@ -134,7 +134,8 @@ class Exposition {
 
 void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOptions& options) {
   Output out(stream);
-  for (const std::string& notice : RemarksOn(snapshot).notices) out.Print("# Note: {}\n", notice);
+  for (const std::string& notice : present::RemarksOn(snapshot).notices)
+    out.Print("# Note: {}\n", notice);
   const auto count = [](const Record& record) { return record.count; };
   Exposition metrics(snapshot, out, options.modules);
 
@@ -159,7 +160,7 @@ void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOp
                   [](const Record& record) { return record.measures->estimate_ns; });
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_margin_seconds",
                   "Half the 95% confidence interval of the estimated time.", kNanoseconds,
-                  [](const Record& record) { return Margin(*record.measures); });
+                  [](const Record& record) { return query::Margin(*record.measures); });
   metrics.Histograms(Kind::kSampled, "perftrack_sampled_seconds",
                      "Durations of the calls of sampled scopes that were timed.", kNanoseconds);
   out.Finish();
@@ -169,4 +170,4 @@ void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOp
 
 extern const OutputFormat kPrometheus{.report = WriteMetrics};
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

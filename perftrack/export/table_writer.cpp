@@ -2,13 +2,18 @@
 #include <algorithm>
 #include <numeric>
 
-#include "perftrack/export/page_format.hpp"
+#include "perftrack/export/document_format.hpp"
 #include "perftrack/text/name.hpp"
 #include "perftrack/text/width.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 namespace {
 
+using present::Cell;
+using present::Column;
+using present::Row;
+using present::Table;
+using present::Trend;
 using text::DisplayWidth;
 
 constexpr std::string_view kBold = "\x1b[1m";
@@ -53,7 +58,7 @@ Layout Measure(const Table& table) {
     for (std::size_t i = 0; i < row.names.size(); ++i) {
       const std::size_t width =
           DisplayWidth(text::ShowName(row.names[i])) +
-          (i + 1 == row.names.size() ? DisplayWidth(Indentation(row.depth)) : 0);
+          (i + 1 == row.names.size() ? DisplayWidth(present::Indentation(row.depth)) : 0);
       layout.names[i] = std::max(layout.names[i], std::min(width, kWidestPadding));
     }
   };
@@ -91,9 +96,9 @@ void DropColumnsToFit(const Table& table, std::size_t width, Layout& layout) {
   }
 }
 
-class TerminalPage final : public Page {
+class TerminalDocument final : public present::Document {
  public:
-  TerminalPage(text::Output& out, const ReportOptions& options)
+  TerminalDocument(text::Output& out, const ReportOptions& options)
       : out_(out), width_(options.width == 0 ? SIZE_MAX : options.width), color_(options.color) {}
 
   void Heading(std::optional<std::string_view> name, std::string_view text) override {
@@ -175,9 +180,9 @@ class TerminalPage final : public Page {
   }
 
   // Like Cell::CopyTo, it overwrites a fixed size.
-  static char* Pad(char* place, std::size_t columns) {
-    std::memset(place, ' ', Cell::kCapacity + kGap);
-    return place + columns;
+  static char* Pad(char* to, std::size_t columns) {
+    std::memset(to, ' ', Cell::kCapacity + kGap);
+    return to + columns;
   }
 
   static std::string Names(const Layout& layout, const Row& row) {
@@ -189,7 +194,7 @@ class TerminalPage final : public Page {
       const std::size_t padding = layout.names[i] - std::min(layout.names[i], DisplayWidth(name));
       names.append(name).append(padding + kGap, ' ');
     }
-    return names + Indentation(row.depth) + text::ShowName(row.names.back());
+    return names + present::Indentation(row.depth) + text::ShowName(row.names.back());
   }
 
   void WriteWrapped(std::string_view figures, std::size_t used, std::string_view names) {
@@ -230,6 +235,6 @@ class TerminalPage final : public Page {
 
 }  // namespace
 
-extern const OutputFormat kTable = kPageFormat<TerminalPage>;
+extern const OutputFormat kTable = kDocumentFormat<TerminalDocument>;
 
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting

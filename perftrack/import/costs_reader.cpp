@@ -10,8 +10,8 @@
 namespace perftrack {
 namespace {
 
-using format::JsonParser;
-using format::JsonValue;
+using importing::JsonParser;
+using importing::JsonValue;
 
 void ReadCosts(JsonParser& json, JsonValue object, CostModel& costs) {
   json.Members(object, [&](std::string_view name, JsonValue seconds) {
@@ -32,8 +32,9 @@ CostModel LoadCosts(const std::filesystem::path& path) try {
   JsonParser json;
   CostModel costs;
   json.ParseFile(file, "perftrack-costs", "a costs file", [&](JsonValue root) {
-    json.Object(root, format::Required("seconds_per_event",
-                                       [&](JsonValue object) { ReadCosts(json, object, costs); }));
+    json.Object(root, importing::Required("seconds_per_event", [&](JsonValue object) {
+                  ReadCosts(json, object, costs);
+                }));
   });
   return costs;
 } catch (const Error& error) {

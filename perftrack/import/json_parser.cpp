@@ -6,7 +6,7 @@
 #include <boost/algorithm/hex.hpp>
 #include <limits>
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 constexpr int kDeepest = 100;
@@ -209,4 +209,4 @@ void JsonParser::ThrowSyntax(simdjson::error_code error) {
   throw Error("invalid JSON: a comma, colon, quote or bracket is missing or out of place");
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

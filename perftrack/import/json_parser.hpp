@@ -16,7 +16,7 @@
 #include "perftrack/os/input_file.hpp"
 #include "perftrack/text/scan.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 
 using JsonValue = simdjson::ondemand::value;
 
@@ -173,6 +173,6 @@ class JsonParser {
   simdjson::ondemand::document document_;
 };
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing
 
 #endif  // PERFTRACK_IMPORT_JSON_PARSER_HPP_

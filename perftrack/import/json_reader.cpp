@@ -7,7 +7,7 @@
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 using Bucket = Distribution::Bucket;
@@ -239,4 +239,4 @@ void ReadSnapshot(Reading& reading) {
                          [&](JsonValue root) { SnapshotReader(reading).Read(root); });
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

@@ -7,7 +7,7 @@
 
 #include "perftrack/text/scan.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 // Small enough to be still in the cache when it is parsed.
@@ -75,7 +75,7 @@ void SharedBlocks::Drain(const std::function<void(std::string_view, std::uint64_
   // It stays stopped at the end of the file, and if reading throws.
   for (std::string block; !std::exchange(stopped_, true) && blocks_.Next(block);) {
     stopped_ = false;
-    Outcome& place = pending_.emplace_back();
+    Outcome& reserved = pending_.emplace_back();
     lock.unlock();
     Outcome outcome;
     try {
@@ -86,7 +86,7 @@ void SharedBlocks::Drain(const std::function<void(std::string_view, std::uint64_
     outcome.known = true;
     lock.lock();
     if (outcome.error) stopped_ = true;
-    place = std::move(outcome);
+    reserved = std::move(outcome);
     while (!pending_.empty() && pending_.front().known && !pending_.front().error) {
       lines_ += pending_.front().lines;
       pending_.pop_front();
@@ -99,4 +99,4 @@ std::uint64_t SharedBlocks::Finish() const {
   return lines_;
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

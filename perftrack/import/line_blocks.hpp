@@ -13,7 +13,7 @@
 
 #include "perftrack/os/input_file.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 
 // In bytes, without the line's end. It bounds the memory that a file with no lines can take.
 constexpr std::size_t kLongestLine = std::size_t{16} << 20;
@@ -94,6 +94,6 @@ class SharedBlocks {
   std::uint64_t lines_ = 0;      // Before that block.
 };
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing
 
 #endif  // PERFTRACK_IMPORT_LINE_BLOCKS_HPP_

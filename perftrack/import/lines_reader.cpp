@@ -6,7 +6,7 @@
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/text/scan.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 // Whether the digits after `before` may be only the end of a number: -5, 1.5, .5, 1e5, 1,500.
@@ -74,4 +74,4 @@ bool ImportLines(Reading& reading) {
   return true;
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

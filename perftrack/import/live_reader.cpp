@@ -7,7 +7,7 @@
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 Snapshot Read(os::InputFile& file, std::string& start) {
@@ -40,4 +40,4 @@ void ReadLive(Reading& reading) {
   reading.sum.AddAndPrice(snapshot, processes.empty() ? "" : processes.front().host);
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

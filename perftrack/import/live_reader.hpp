@@ -6,13 +6,13 @@
 #include <perftrack/snapshot.hpp>
 #include <string_view>
 
-namespace perftrack::format {
+namespace perftrack::importing {
 
 // Reads any version. It is exported for the fuzzer.
 PERFTRACK_API Snapshot ReadLiveBytes(std::string_view bytes);
 
 Snapshot ReadLiveVersion1(std::string_view bytes);
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing
 
 #endif  // PERFTRACK_IMPORT_LIVE_READER_HPP_

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace perftrack::format::live_v1 {
+namespace perftrack::importing::live_v1 {
 
 constexpr std::string_view kMagic("perftrack live\n\0", 16);
 
@@ -176,6 +176,6 @@ struct CounterName {
 static_assert(sizeof(Header) == 4096 && sizeof(Cell) == 40 && sizeof(Node) == 48 &&
               sizeof(Octave) == 544 && sizeof(Timer) == 688 && sizeof(Sampler) == 776);
 
-}  // namespace perftrack::format::live_v1
+}  // namespace perftrack::importing::live_v1
 
 #endif  // PERFTRACK_IMPORT_LIVE_V1_LAYOUT_HPP_

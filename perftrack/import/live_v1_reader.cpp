@@ -13,7 +13,7 @@
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/edges.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace live_v1 {
 namespace {
 
@@ -397,4 +397,4 @@ Snapshot ReadLiveVersion1(std::string_view bytes) {
   }
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

@@ -5,7 +5,7 @@
 #include "perftrack/import/line_blocks.hpp"
 #include "perftrack/import/readers.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 // With -ftime-report, each timer has a "wall", "user" and "sys" in seconds, and may have a "mem"
@@ -73,4 +73,4 @@ bool ImportLlvm(Reading& reading) {
   return first_line != 0;
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

@@ -9,7 +9,7 @@
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/text/scan.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 constexpr std::string_view kCategory = "ocaml";
@@ -85,4 +85,4 @@ bool ImportOcaml(Reading& reading) {
   return is_log;
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

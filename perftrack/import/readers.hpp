@@ -10,7 +10,7 @@
 #include "perftrack/import/sum.hpp"
 #include "perftrack/os/input_file.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 
 class JsonParser;
 
@@ -33,6 +33,6 @@ bool ImportLlvm(Reading& reading);
 bool ImportOcaml(Reading& reading);
 bool ImportStats(Reading& reading);
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing
 
 #endif  // PERFTRACK_IMPORT_READERS_HPP_

@@ -11,7 +11,7 @@
 #include "perftrack/text/escape.hpp"
 #include "perftrack/text/scan.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 using text::Consume;
@@ -232,4 +232,4 @@ bool ImportStats(Reading& reading) {
   return reader.Finish(ForEachLine(reading.file, std::bind_front(&StatsReader::Read, &reader)));
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

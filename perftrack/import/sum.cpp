@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace perftrack::format {
+namespace perftrack::importing {
 namespace {
 
 const Price* PriceOf(std::span<const Price> prices, std::string_view category) {
@@ -86,4 +86,4 @@ Snapshot Sum::Finish() {
   return builder_.Build();
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

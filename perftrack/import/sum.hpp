@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-namespace perftrack::format {
+namespace perftrack::importing {
 
 using Femtoseconds = std::chrono::duration<double, std::femto>;
 
@@ -41,6 +41,6 @@ class Sum {
   bool has_nanosecond_clock_ = false;
 };
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing
 
 #endif  // PERFTRACK_IMPORT_SUM_HPP_

@@ -10,7 +10,7 @@
 #include "perftrack/import/workers.hpp"
 #include "perftrack/model/text_pool.hpp"
 
-namespace perftrack::format {
+namespace perftrack::importing {
 
 // A map from text to totals, smaller and quicker than a SnapshotBuilder.
 template <class Totals>
@@ -22,11 +22,11 @@ class Tally {
   };
 
   Totals& operator[](std::string_view key) {
-    const auto [place, added] = index_.FindOrAdd(model::HashText(key), [&](std::size_t other) {
+    const auto [number, added] = index_.FindOrAdd(model::HashText(key), [&](std::size_t other) {
       return model::SameText(entries_[other].key, key);
     });
     if (added) Insert(key);
-    return entries_[place].totals;
+    return entries_[number].totals;
   }
 
   std::vector<Entry>& entries() { return entries_; }
@@ -68,6 +68,6 @@ std::uint64_t TallyLines(os::InputFile& file, Read read, Keep keep) {
   return blocks.Finish();
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing
 
 #endif  // PERFTRACK_IMPORT_TALLY_HPP_

@@ -10,7 +10,7 @@
 #include <mutex>
 #include <utility>
 
-namespace perftrack::format {
+namespace perftrack::importing {
 
 void RunWorkers(std::size_t most, const std::function<void()>& work) {
   if (most <= 1) return work();
@@ -39,4 +39,4 @@ void RunWorkers(std::size_t most, const std::function<void()>& work) {
   if (first_error) std::rethrow_exception(first_error);
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::importing

@@ -2,25 +2,22 @@
 
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
-#include <boost/sort/spreadsort/integer_sort.hpp>
 #include <span>
 #include <unordered_map>
 
 #include "perftrack/model/snapshot_data.hpp"
-#include "perftrack/os/memory.hpp"
 
 namespace perftrack::model {
 namespace {
 
 // Sorting compares `digit`, which holds the next few bytes of the key, and so seldom leaves the
-// array. That keeps a million keys about as cheap each as a thousand.
+// array. That takes a third off a whole report of 100,000 keys or more.
 struct Item {
   std::uint64_t digit;
   Record* record;
 };
 
 constexpr std::size_t kDigitBytes = 7;
-constexpr std::size_t kFetchAhead = 16;
 
 // Seven bytes from `depth` on, then how many of them the key has, so that shorter keys come first.
 std::uint64_t Digit(std::string_view key, std::size_t depth) {
@@ -34,23 +31,9 @@ std::uint64_t Digit(std::string_view key, std::size_t depth) {
   return (boost::endian::load_big_u64(bytes) & ~std::uint64_t{0xff}) | size;
 }
 
-// Asks for the records, and then the keys, that a pass over `items` will soon reach.
-void FetchAhead(std::span<const Item> items, std::size_t at) {
-  if (at + 2 * kFetchAhead < items.size()) {
-    const Record* record = items[at + 2 * kFetchAhead].record;
-    __builtin_prefetch(&record->key);
-    __builtin_prefetch(&record->cost_fs);
-  }
-  if (at + kFetchAhead < items.size()) {
-    __builtin_prefetch(items[at + kFetchAhead].record->key.data());
-  }
-}
-
 void SortByDigit(std::span<Item> items) {
-  boost::sort::spreadsort::integer_sort(
-      items.begin(), items.end(),
-      [](const Item& item, unsigned bits) { return item.digit >> bits; },
-      [](const Item& a, const Item& b) { return a.digit < b.digit; });
+  std::sort(items.begin(), items.end(),
+            [](const Item& a, const Item& b) { return a.digit < b.digit; });
 }
 
 template <class Visit>
@@ -67,10 +50,7 @@ void SortByKeyAndModule(std::span<Item> all) {
     const std::span<Item> items = pending.back().first;
     const std::size_t depth = pending.back().second;
     pending.pop_back();
-    for (std::size_t i = 0; i < items.size(); ++i) {
-      FetchAhead(items, i);
-      items[i].digit = Digit(items[i].record->key, depth);
-    }
+    for (Item& item : items) item.digit = Digit(item.record->key, depth);
     SortByDigit(items);
     ForEachTie(items, [&](std::span<Item> tie) {
       if ((tie[0].digit & 0xff) == kDigitBytes) {
@@ -94,7 +74,7 @@ std::vector<Item> Group(RecordList& records) {
   for (std::size_t i = 0; i < categories.size(); ++i) ranks[categories[i].data()] = i;
 
   std::vector<Item> items;
-  os::ReserveDense(items, records.size());
+  items.reserve(records.size());
   for (Record& record : records) {
     if (record.count == 0 && (!record.measures || *record.measures == Measures{})) continue;
     items.push_back(
@@ -111,10 +91,9 @@ std::vector<Record> Assemble(RecordList& records, TextPool& pool) {
   ForEachTie(items, SortByKeyAndModule);
 
   std::vector<Record> sorted;
-  os::ReserveDense(sorted, items.size());
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    FetchAhead(items, i);
-    Record& record = *items[i].record;
+  sorted.reserve(items.size());
+  for (const Item& item : items) {
+    Record& record = *item.record;
     if (!sorted.empty() && SameText(sorted.back().key, record.key) &&
         Identity(sorted.back()) == Identity(record)) {
       AddTo(sorted.back(), record);

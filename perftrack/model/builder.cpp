@@ -8,9 +8,9 @@
 namespace perftrack {
 
 struct SnapshotBuilder::State {
-  struct Place {
+  struct Entry {
     Record* record;    // Quicker than indexing the list, which divides.
-    std::size_t next;  // The place that was last added to after this one.
+    std::size_t next;  // The entry that was last added to after this one.
   };
 
   // Neighbouring records mostly share their category and module.
@@ -28,9 +28,8 @@ struct SnapshotBuilder::State {
   std::string_view category;
   std::string_view module;
   model::FlatIndex index;
-  std::pmr::monotonic_buffer_resource record_memory{os::DenseHeap()};
-  model::RecordList records{&record_memory};
-  std::vector<Place> places;
+  model::RecordList records;
+  std::vector<Entry> entries;
   std::size_t last = 0;
   model::CallTreeBuilder call_tree;
   Origin origin;
@@ -46,26 +45,26 @@ void SnapshotBuilder::Add(const Record& record) {
   State& state = *state_;
   state.Remember(state.category, record.category);
   state.Remember(state.module, record.module);
-  const auto matches = [&](std::size_t place) {
-    const Record& known = *state.places[place].record;
+  const auto matches = [&](std::size_t at) {
+    const Record& known = *state.entries[at].record;
     return model::SameText(known.key, record.key) && known.kind == record.kind &&
            known.category.data() == state.category.data() &&
            known.module.data() == state.module.data();
   };
   // The files of one program list much the same keys in the same order, so what followed the last
   // record before mostly follows it again. That saves hashing, and the index's cache misses.
-  std::size_t place = state.places.empty() ? 0 : state.places[state.last].next;
-  if (state.places.empty() || !matches(place)) {
+  std::size_t at = state.entries.empty() ? 0 : state.entries[state.last].next;
+  if (state.entries.empty() || !matches(at)) {
     const std::uint64_t seed = reinterpret_cast<std::uintptr_t>(state.category.data()) * 0x10001 +
                                (reinterpret_cast<std::uintptr_t>(state.module.data()) << 24);
-    place = state.index.FindOrAdd(model::HashText(record.key, seed), matches).first;
-    if (!state.places.empty()) state.places[state.last].next = place;
+    at = state.index.FindOrAdd(model::HashText(record.key, seed), matches).first;
+    if (!state.entries.empty()) state.entries[state.last].next = at;
   }
-  state.last = place;
-  if (place < state.places.size()) return model::AddTo(*state.places[place].record, record);
+  state.last = at;
+  if (at < state.entries.size()) return model::AddTo(*state.entries[at].record, record);
 
   Record& added = state.records.emplace_back(record);
-  state.places.push_back({&added, place});
+  state.entries.push_back({&added, at});
   added.category = state.category;
   added.module = state.module;
   added.key = state.keys.Copy(record.key);
@@ -77,14 +76,14 @@ void SnapshotBuilder::Add(const Record& record) {
 }
 
 void SnapshotBuilder::Add(std::span<const CallNode> call_tree) {
-  std::vector<std::size_t> places;
-  places.reserve(call_tree.size());
+  std::vector<std::size_t> indexes;
+  indexes.reserve(call_tree.size());
   for (CallNode node : call_tree) {
     if (node.parent != CallNode::kNoParent) {
-      if (node.parent >= places.size()) throw Error("a call node comes before its parent");
-      node.parent = places[node.parent];
+      if (node.parent >= indexes.size()) throw Error("a call node comes before its parent");
+      node.parent = indexes[node.parent];
     }
-    places.push_back(state_->call_tree.Add(node, state_->text.get()));
+    indexes.push_back(state_->call_tree.Add(node, state_->text.get()));
   }
 }
 
@@ -109,7 +108,7 @@ Snapshot SnapshotBuilder::Build() {
   const auto state = std::exchange(state_, std::make_unique<State>());
   state->AddOrigins();
   state->index = {};
-  state->places = decltype(state->places)();
+  state->entries = decltype(state->entries)();
   auto data = std::make_shared<detail::SnapshotData>();
   data->records = model::Assemble(state->records, *state->text);
   data->call_tree = state->call_tree.Build();

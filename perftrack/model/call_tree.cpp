@@ -17,18 +17,18 @@ auto Path(const CallNode& node) {
 std::size_t CallTreeBuilder::Add(const CallNode& node, TextPool* pool) {
   const std::uint64_t hash =
       HashText(node.key, HashText(node.module, HashText(node.category, node.parent)));
-  const auto [place, added] =
+  const auto [index, added] =
       index_.FindOrAdd(hash, [&](std::size_t other) { return Path(nodes_[other]) == Path(node); });
   if (!added) {
-    AddTo(nodes_[place].calls, node.calls);
-    AddTo(nodes_[place].self_ns, node.self_ns);
-    return place;
+    AddTo(nodes_[index].calls, node.calls);
+    AddTo(nodes_[index].self_ns, node.self_ns);
+    return index;
   }
   CallNode& kept = nodes_.emplace_back(node);
   if (pool != nullptr) {
     for (auto* text : {&kept.category, &kept.key, &kept.module}) *text = pool->Share(*text);
   }
-  return place;
+  return index;
 }
 
 std::vector<CallNode> CallTreeBuilder::Build() const {
@@ -45,11 +45,11 @@ std::vector<CallNode> CallTreeBuilder::Build() const {
 
   std::vector<CallNode> tree;
   std::vector<std::pair<std::size_t, std::size_t>> pending;  // A node and its parent in `tree`.
-  const auto push_children = [&](std::size_t parent, std::size_t place) {
+  const auto push_children = [&](std::size_t parent, std::size_t index) {
     auto& siblings = children_of(parent);
     std::sort(siblings.begin(), siblings.end(),
               [&](std::size_t a, std::size_t b) { return Path(nodes_[a]) > Path(nodes_[b]); });
-    for (const std::size_t child : siblings) pending.emplace_back(child, place);
+    for (const std::size_t child : siblings) pending.emplace_back(child, index);
   };
   push_children(CallNode::kNoParent, CallNode::kNoParent);
   while (!pending.empty()) {

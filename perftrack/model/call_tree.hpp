@@ -11,11 +11,11 @@ namespace perftrack::model {
 // Adds up call trees path by path.
 class CallTreeBuilder {
  public:
-  // Adds a node whose parent is an earlier result, and returns its place. With a pool, the text of
+  // Adds a node whose parent is an earlier result, and returns its index. With a pool, the text of
   // a new node is kept there; without one, it must outlive the tree.
   std::size_t Add(const CallNode& node, TextPool* pool = nullptr);
 
-  const CallNode& At(std::size_t place) const { return nodes_[place]; }
+  const CallNode& At(std::size_t index) const { return nodes_[index]; }
 
   // In the order of Snapshot::call_tree, without branches that hold nothing.
   std::vector<CallNode> Build() const;

@@ -26,10 +26,10 @@ CostModel& CostModel::Set(CategoryName category, std::chrono::duration<double> p
                             text::Escape(name), seconds, model::kDearestSeconds));
   }
   const auto fs = static_cast<std::uint64_t>(std::llround(seconds * 1e15));
-  auto place = std::partition_point(prices_.begin(), prices_.end(),
+  auto found = std::partition_point(prices_.begin(), prices_.end(),
                                     [&](const Price& price) { return price.category < name; });
-  if (place == prices_.end() || place->category != name) place = prices_.emplace(place);
-  *place = {std::string(name), source, std::string(host), fs, fs};
+  if (found == prices_.end() || found->category != name) found = prices_.emplace(found);
+  *found = {std::string(name), source, std::string(host), fs, fs};
   return *this;
 }
 

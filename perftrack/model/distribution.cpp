@@ -76,9 +76,9 @@ void Distribution::AddTotals(std::uint64_t count, Int128 sum, std::int64_t min, 
 void Distribution::Add(std::int64_t value, std::uint64_t times) {
   if (times == 0) return;
   const Bucket bucket = BucketOf(value);
-  auto place = std::lower_bound(buckets_.begin(), buckets_.end(), bucket, Before);
-  if (place == buckets_.end() || place->low != bucket.low) place = buckets_.insert(place, bucket);
-  AddTo(place->count, times);
+  auto found = std::lower_bound(buckets_.begin(), buckets_.end(), bucket, Before);
+  if (found == buckets_.end() || found->low != bucket.low) found = buckets_.insert(found, bucket);
+  AddTo(found->count, times);
   AddTotals(times, Int128{value} * times, value, value);
 }
 

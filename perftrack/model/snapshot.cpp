@@ -6,7 +6,6 @@
 #include "perftrack/model/call_tree.hpp"
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/model/snapshot_data.hpp"
-#include "perftrack/os/memory.hpp"
 
 namespace perftrack {
 namespace {
@@ -40,14 +39,14 @@ std::uint64_t SumCounts(Records records) {
 template <class Edit>
 std::vector<CallNode> Reshape(std::span<const CallNode> tree, Edit edit) {
   model::CallTreeBuilder builder;
-  std::vector<std::size_t> places;
+  std::vector<std::size_t> indexes;
   for (CallNode node : tree) {
-    if (node.parent != CallNode::kNoParent) node.parent = places[node.parent];
+    if (node.parent != CallNode::kNoParent) node.parent = indexes[node.parent];
     if (edit(node)) {
-      places.push_back(builder.Add(node));
+      indexes.push_back(builder.Add(node));
       continue;
     }
-    places.push_back(node.parent);
+    indexes.push_back(node.parent);
     if (node.parent == CallNode::kNoParent) continue;
     const CallNode above = builder.At(node.parent);
     builder.Add(
@@ -195,7 +194,7 @@ Snapshot Snapshot::SumModules() const {
     return *this;
   }
   auto data = WithoutRecords(*data_);
-  os::ReserveDense(data->records, size());
+  data->records.reserve(size());
   for (const Record& record : *this) {
     Record* last = data->records.empty() ? nullptr : &data->records.back();
     if (last != nullptr && model::SameText(last->key, record.key) && last->kind == record.kind &&

@@ -43,7 +43,7 @@ void AddTo(Record& sum, const Record& addend);
 // Adds the other's lists and restores their order.
 void AddTo(Origin& sum, const Origin& addend);
 
-// WithCosts, in place.
+// WithCosts, without the copy.
 void ApplyCosts(detail::SnapshotData& data, const CostModel& costs);
 
 }  // namespace perftrack::model

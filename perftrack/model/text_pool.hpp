@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "perftrack/model/flat_index.hpp"
-#include "perftrack/os/memory.hpp"
 
 namespace perftrack::model {
 
@@ -21,7 +20,7 @@ inline std::uint64_t HashText(std::string_view text, std::uint64_t seed = 0) {
   return perftrack_hash_text(text.data(), text.size(), seed);
 }
 
-// Owns copies of text, which stay in place for as long as it lives.
+// Owns copies of text, which never move for as long as it lives.
 class TextPool {
  public:
   std::string_view Copy(std::string_view text) {
@@ -39,7 +38,7 @@ class TextPool {
   }
 
  private:
-  std::pmr::monotonic_buffer_resource memory_{os::DenseHeap()};
+  std::pmr::monotonic_buffer_resource memory_;
   FlatIndex index_;
   std::vector<std::string_view> shared_;
 };

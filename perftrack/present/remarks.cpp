@@ -3,7 +3,7 @@
 #include "perftrack/report/costs_line.hpp"
 #include "perftrack/text/escape.hpp"
 
-namespace perftrack::format {
+namespace perftrack::present {
 namespace {
 
 using Lines = std::vector<std::string>;
@@ -31,13 +31,13 @@ Remarks RemarksOn(const Snapshot& snapshot) {
   return {Escaped(snapshot.Notices()), CostsOf(snapshot)};
 }
 
-Remarks RemarksOn(const Comparison& comparison) {
+Remarks RemarksOn(const query::Comparison& comparison) {
   return {Escaped(RawNotices(comparison)),
           BothSides(CostsOf(comparison.before()), CostsOf(comparison.after()))};
 }
 
-Lines RawNotices(const Comparison& comparison) {
+Lines RawNotices(const query::Comparison& comparison) {
   return BothSides(comparison.before().Notices(), comparison.after().Notices());
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::present

@@ -4,7 +4,7 @@
 
 #include "perftrack/query/comparison.hpp"
 
-namespace perftrack::format {
+namespace perftrack::present {
 
 struct Remarks {
   std::vector<std::string> notices;
@@ -14,11 +14,11 @@ struct Remarks {
 Remarks RemarksOn(const Snapshot& snapshot);
 
 // Those that hold for one side only say which.
-Remarks RemarksOn(const Comparison& comparison);
+Remarks RemarksOn(const query::Comparison& comparison);
 
 // The same notices, for a format with escapes of its own.
-std::vector<std::string> RawNotices(const Comparison& comparison);
+std::vector<std::string> RawNotices(const query::Comparison& comparison);
 
-}  // namespace perftrack::format
+}  // namespace perftrack::present
 
 #endif  // PERFTRACK_PRESENT_REMARKS_HPP_

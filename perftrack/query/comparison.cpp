@@ -7,7 +7,7 @@
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/query/section.hpp"
 
-namespace perftrack::format {
+namespace perftrack::query {
 namespace {
 
 double Variance(const Snapshot& snapshot, const Change& change) {
@@ -30,7 +30,7 @@ Comparison::Comparison(Difference difference, std::size_t top)
   std::map<std::pair<std::string_view, Kind>, Delta> sums;
   const auto add = [&](const Snapshot& side, Int128 Delta::*count, double Delta::*nanoseconds) {
     for (const Section& section : Sections(side)) {
-      const Totals totals = AddUp(section.records);
+      const model::Totals totals = model::AddUp(section.records);
       Delta& sum = sums[{section.category, section.kind}];
       sum.category = section.category;
       sum.kind = section.kind;
@@ -51,7 +51,7 @@ Delta Comparison::Key(std::size_t rank) const {
   const bool sampled = change.kind == Kind::kSampled;
   // Scopes count whole nanoseconds, which the trip through seconds blurs.
   const auto nanoseconds = [&](double seconds) {
-    return IsScope(change.kind) ? std::round(seconds * 1e9) : seconds * 1e9;
+    return model::IsScope(change.kind) ? std::round(seconds * 1e9) : seconds * 1e9;
   };
   return {.category = change.category,
           .key = change.key,
@@ -64,4 +64,4 @@ Delta Comparison::Key(std::size_t rank) const {
           .variance = sampled ? Variance(before(), change) + Variance(after(), change) : 0};
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::query

@@ -4,7 +4,7 @@
 
 #include <perftrack/diff.hpp>
 
-namespace perftrack::format {
+namespace perftrack::query {
 
 // The figures of one key, or the totals of one category and kind.
 struct Delta {
@@ -47,6 +47,6 @@ class Comparison {
   std::vector<Delta> totals_;
 };
 
-}  // namespace perftrack::format
+}  // namespace perftrack::query
 
 #endif  // PERFTRACK_QUERY_COMPARISON_HPP_

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "perftrack/model/radix_sort.hpp"
-
-namespace perftrack::format {
+namespace perftrack::query {
 namespace {
 
 // Holds the count, so that sorting never leaves the array.
@@ -42,7 +40,7 @@ std::vector<Section> Sections(const Snapshot& snapshot) {
 std::vector<Summary> SummariesByTime(const Snapshot& snapshot) {
   std::vector<Summary> summaries;
   for (const Section& section : Sections(snapshot))
-    summaries.push_back({section, AddUp(section.records)});
+    summaries.push_back({section, model::AddUp(section.records)});
   std::stable_sort(summaries.begin(), summaries.end(), [](const Summary& a, const Summary& b) {
     return std::pair(a.totals.nanoseconds(), a.totals.count) >
            std::pair(b.totals.nanoseconds(), b.totals.count);
@@ -57,16 +55,14 @@ std::vector<const Record*> TopRecords(const Section& section, std::size_t top) {
   if (const std::size_t shown = Shown(rows.size(), top); shown < rows.size()) {
     const auto end = rows.begin() + static_cast<std::ptrdiff_t>(shown);
     std::partial_sort(rows.begin(), end, rows.end(),
-                      IsScope(section.kind) ? MoreTime : MoreCounted);
+                      model::IsScope(section.kind) ? MoreTime : MoreCounted);
     rows.resize(shown);
-    std::sort(rows.begin(), rows.end(), MoreCounted);
-  } else {
-    model::StableSortBy(rows, [](const Ranked& row) { return ~row.count; });
   }
+  std::sort(rows.begin(), rows.end(), MoreCounted);
   std::vector<const Record*> records;
   records.reserve(rows.size());
   for (const Ranked& row : rows) records.push_back(row.record);
   return records;
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::query

@@ -6,11 +6,7 @@
 
 #include "perftrack/model/totals.hpp"
 
-namespace perftrack::format {
-
-using model::AddUp;
-using model::IsScope;
-using model::Totals;
+namespace perftrack::query {
 
 struct Section {
   std::string_view category;
@@ -22,7 +18,7 @@ struct Section {
 std::vector<Section> Sections(const Snapshot& snapshot);
 
 struct Summary : Section {
-  Totals totals;
+  model::Totals totals;
 };
 
 // By falling time, then by falling count.
@@ -45,6 +41,6 @@ inline Int128 Margin(const Measures& measures) {
   return Margin(static_cast<double>(measures.variance));
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::query
 
 #endif  // PERFTRACK_QUERY_SECTION_HPP_

@@ -8,7 +8,7 @@
 #include "perftrack/query/section.hpp"
 #include "perftrack/text/name.hpp"
 
-namespace perftrack::format {
+namespace perftrack::query {
 namespace {
 
 constexpr std::size_t kNoParent = CallNode::kNoParent;
@@ -46,7 +46,7 @@ TimerTree::TimerTree(const Snapshot& snapshot) {
     spans_categories_ |= node.category != nodes.front().category;
   }
 
-  // Each node takes the next free place under its parent, and leaves room for its subtree. A parent
+  // Each node takes the next free index under its parent, and leaves room for its subtree. A parent
   // comes before its children in this order too, as the roots' kNoParent + 1 is 0.
   std::vector<std::size_t> order(nodes.size());
   std::iota(order.begin(), order.end(), 0);
@@ -55,20 +55,20 @@ TimerTree::TimerTree(const Snapshot& snapshot) {
     return nodes[a].total_ns > nodes[b].total_ns;
   });
   nodes_.resize(nodes.size());
-  std::vector<std::size_t> places(nodes.size());
+  std::vector<std::size_t> indexes(nodes.size());
   std::size_t parent = kNoParent;
   std::size_t next = 0;
   for (const std::size_t i : order) {
     if (nodes[i].parent != parent) {
       parent = nodes[i].parent;
-      next = places[parent] + 1;
+      next = indexes[parent] + 1;
     }
-    places[i] = next;
-    TimerNode& placed = nodes_[next] = nodes[i];
+    indexes[i] = next;
+    TimerNode& moved = nodes_[next] = nodes[i];
     next += sizes[i];
     if (parent == kNoParent) continue;
-    placed.parent = places[parent];
-    placed.depth = nodes_[placed.parent].depth + 1;
+    moved.parent = indexes[parent];
+    moved.depth = nodes_[moved.parent].depth + 1;
   }
 }
 
@@ -78,4 +78,4 @@ std::string TimerTree::FrameName(const CallNode& node, std::string_view reserved
          text::ShowName(node.key, reserved);
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::query

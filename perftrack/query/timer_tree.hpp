@@ -3,7 +3,7 @@
 
 #include <perftrack/snapshot.hpp>
 
-namespace perftrack::format {
+namespace perftrack::query {
 
 struct TimerNode : CallNode {
   std::size_t depth = 0;
@@ -32,6 +32,6 @@ class TimerTree {
   bool spans_categories_ = false;
 };
 
-}  // namespace perftrack::format
+}  // namespace perftrack::query
 
 #endif  // PERFTRACK_QUERY_TIMER_TREE_HPP_

@@ -8,7 +8,7 @@
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/query/section.hpp"
 
-namespace perftrack::format {
+namespace perftrack::query {
 
 Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
   if (top == 0) return snapshot;
@@ -52,4 +52,4 @@ Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
   return builder.Build();
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::query

@@ -3,7 +3,7 @@
 
 #include <perftrack/snapshot.hpp>
 
-namespace perftrack::format {
+namespace perftrack::query {
 
 // What becomes of the keys beyond the top.
 enum class Rest : std::uint8_t {
@@ -17,6 +17,6 @@ enum class Rest : std::uint8_t {
 // became of the rest. A `top` of 0 keeps all.
 Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest);
 
-}  // namespace perftrack::format
+}  // namespace perftrack::query
 
 #endif  // PERFTRACK_QUERY_TRIM_HPP_

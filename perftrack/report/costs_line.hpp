@@ -7,7 +7,7 @@
 namespace perftrack::report {
 
 // One escaped line, starting "Costs:" and with no newline, that says where the costs came from.
-std::string CostsLine(const Snapshot& snapshot);
+PERFTRACK_API std::string CostsLine(const Snapshot& snapshot);
 
 }  // namespace perftrack::report
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <perftrack/histogram.hpp>
 
-#include "perftrack/model/radix_sort.hpp"
 #include "perftrack/model/totals.hpp"
 #include "perftrack/model/vm_categories.hpp"
 #include "perftrack/report/costs_line.hpp"
@@ -24,11 +23,11 @@ void WriteRows(std::span<const Record> events, Output& out) {
     std::string_view key;
   };
   std::vector<Row> rows;
-  os::ReserveDense(rows, events.size());
+  rows.reserve(events.size());
   for (const Record& event : events) rows.push_back({event.count, event.key});
-  model::StableSortBy(rows, [](const Row& row) { return row.count; });
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const Row& a, const Row& b) { return a.count < b.count; });
   for (const Row& row : rows) {
-    if (&rows.back() - &row >= 16) __builtin_prefetch((&row)[16].key.data());
     out.WriteEscaped(row.key);
     out.Write(' ');
     out.WriteCount(row.count);

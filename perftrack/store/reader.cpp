@@ -9,6 +9,7 @@
 #include "perftrack/model/assemble.hpp"
 #include "perftrack/model/call_tree.hpp"
 #include "perftrack/model/key_text.hpp"
+#include "perftrack/os/memory.hpp"
 #include "perftrack/store/measures.hpp"
 
 namespace perftrack::store {

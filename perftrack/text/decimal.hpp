@@ -7,8 +7,8 @@
 
 namespace perftrack::text {
 
-// Writes `number` / 10^`places` exactly, with no trailing zero after the point.
-void WriteDecimal(Output& out, Int128 number, std::size_t places);
+// Writes `number` / 10^`decimals` exactly, with no trailing zero after the point.
+void WriteDecimal(Output& out, Int128 number, std::size_t decimals);
 
 }  // namespace perftrack::text
 

@@ -31,8 +31,8 @@ class PlainNames {
   std::array<unsigned char, 256> special_{};
 };
 
-// Escape, for places where blanks are invisible or trimmed. A space at either end becomes \x20, and
-// the empty name \empty, which Escape never returns. The `reserved` punctuation becomes \xNN.
+// Escape, for formats where blanks are invisible or trimmed. A space at either end becomes \x20,
+// and the empty name \empty, which Escape never returns. The `reserved` punctuation becomes \xNN.
 std::string ShowName(std::string_view bytes, std::string_view reserved = {});
 
 // `text` with `mark` before each of the `special` characters.

@@ -7,7 +7,7 @@ set(html_page ${CMAKE_CURRENT_BINARY_DIR}/html_page.cpp)
 perftrack_embed_html(${html_page})
 
 file(GLOB tools_sources CONFIGURE_DEPENDS *.cpp ../query/*.cpp ../present/*.cpp
-     ../import/*.cpp ../export/*.cpp ../report/costs_line.cpp)
+     ../import/*.cpp ../export/*.cpp)
 perftrack_add_library(tools ${PROJECT_SOURCE_DIR}/cmake/cxx.map ${tools_sources} ${html_page})
 target_compile_features(perftrack_tools PUBLIC cxx_std_20)
 # The file says why.

@@ -19,7 +19,7 @@
 namespace perftrack {
 namespace {
 
-using format::Reading;
+using importing::Reading;
 using os::AboutFile;
 
 struct Reader {
@@ -29,17 +29,17 @@ struct Reader {
 };
 
 constexpr std::array kImporters{
-    Reader{"ocaml", format::ImportOcaml, R"(is not an OCaml log: no line starts with "@@")"},
-    Reader{"stats", format::ImportStats, R"(has no "---- Performance Details ----" line)"},
-    Reader{"lines", format::ImportLines},
-    Reader{"llvm", format::ImportLlvm, "is empty"},
+    Reader{"ocaml", importing::ImportOcaml, R"(is not an OCaml log: no line starts with "@@")"},
+    Reader{"stats", importing::ImportStats, R"(has no "---- Performance Details ----" line)"},
+    Reader{"lines", importing::ImportLines},
+    Reader{"llvm", importing::ImportLlvm, "is empty"},
 };
 
 bool ReadOwnFile(Reading& reading) {
   std::string& start = reading.json.text();
   start.clear();
   reading.file.Append(start, 4096);
-  detail::IsLiveFile(start) ? format::ReadLive(reading) : format::ReadSnapshot(reading);
+  detail::IsLiveFile(start) ? importing::ReadLive(reading) : importing::ReadSnapshot(reading);
   return true;
 }
 
@@ -64,12 +64,12 @@ class Loader {
         listing_(tools::ListInputs(inputs, !options.from.empty())) {}
 
   Snapshot Run() {
-    format::RunWorkers(listing_.files.size(), [&] { Work(); });
+    importing::RunWorkers(listing_.files.size(), [&] { Work(); });
     if (error_) std::rethrow_exception(error_);
     if (absent_ != 0 && absent_ == listing_.files.size()) {
       throw Error(AboutFile(listing_.files.front().path, reader_.absent));
     }
-    format::Sum& total = sums_.empty() ? sums_.emplace_back() : sums_.front();
+    importing::Sum& total = sums_.empty() ? sums_.emplace_back() : sums_.front();
     for (; sums_.size() > 1; sums_.pop_back()) total.Take(sums_.back());
     for (auto& [index, warning] : warnings_) listing_.warnings.push_back(std::move(warning));
     if (options_.warn) {
@@ -82,8 +82,8 @@ class Loader {
 
  private:
   struct Worker {
-    format::JsonParser json;
-    format::Sum sum;
+    importing::JsonParser json;
+    importing::Sum sum;
   };
 
   // Files are started in order, so that an early error is soon known to be the first.
@@ -143,7 +143,7 @@ class Loader {
   std::atomic<std::size_t> failed_ = SIZE_MAX;
   std::exception_ptr error_;
   std::multimap<std::size_t, std::string> warnings_;
-  std::list<format::Sum> sums_;
+  std::list<importing::Sum> sums_;
   std::size_t done_ = 0;
 };
 

@@ -8,13 +8,13 @@ namespace perftrack {
 Snapshot ParseSnapshot(std::string json) {
   // The reader takes a document's start from memory and the rest from a file. Here there is no
   // rest.
-  format::JsonParser parser;
+  importing::JsonParser parser;
   parser.text() = std::move(json);
   os::InputFile rest;
   const LoadOptions options;
-  format::Sum sum;
-  format::Reading reading{rest, options, parser, sum};
-  format::ReadSnapshot(reading);
+  importing::Sum sum;
+  importing::Reading reading{rest, options, parser, sum};
+  importing::ReadSnapshot(reading);
   return sum.Finish();
 }
 

@@ -24,17 +24,17 @@
 
 namespace perftrack {
 
-namespace format {
+namespace exporting {
 #define PERFTRACK_DECLARE(name, object) extern const OutputFormat object;
 PERFTRACK_OUTPUT_FORMATS(PERFTRACK_DECLARE)
-}  // namespace format
+}  // namespace exporting
 
 namespace {
 
-using format::ModuleUse;
-using format::OutputFormat;
+using exporting::ModuleUse;
+using exporting::OutputFormat;
 
-#define PERFTRACK_LIST(name, object) {name, &format::object},
+#define PERFTRACK_LIST(name, object) {name, &exporting::object},
 constexpr std::pair<std::string_view, const OutputFormat*> kFormats[] = {
     PERFTRACK_OUTPUT_FORMATS(PERFTRACK_LIST)};
 
@@ -61,7 +61,7 @@ template <class Subject>
 void WarnOfNotices(const OutputFormat& format, const Subject& subject,
                    const ReportOptions& options) {
   if (format.shows_notices || !options.warn) return;
-  for (const std::string& notice : format::RemarksOn(subject).notices) options.warn(notice);
+  for (const std::string& notice : present::RemarksOn(subject).notices) options.warn(notice);
 }
 
 }  // namespace
@@ -81,7 +81,7 @@ void WriteReport(const Snapshot& snapshot, std::ostream& out, const ReportOption
   settled.top = options.top.value_or(format.default_top);
   Snapshot shown =
       split || format.modules == ModuleUse::kAlwaysSplit ? snapshot : snapshot.SumModules();
-  if (format.trim) shown = format::Trim(shown, *settled.top, *format.trim);
+  if (format.trim) shown = query::Trim(shown, *settled.top, *format.trim);
   WarnOfNotices(format, snapshot, options);
   format.report(shown, out, settled);
 }
@@ -89,8 +89,8 @@ void WriteReport(const Snapshot& snapshot, std::ostream& out, const ReportOption
 void WriteDiff(const Snapshot& before, const Snapshot& after, std::ostream& out,
                const ReportOptions& options) {
   const OutputFormat& format = Find(options.format, &OutputFormat::diff, "diff");
-  const format::Comparison comparison(Diff(before, after, options.modules),
-                                      options.top.value_or(format.default_top));
+  const query::Comparison comparison(Diff(before, after, options.modules),
+                                     options.top.value_or(format.default_top));
   WarnOfNotices(format, comparison, options);
   format.diff(comparison, out, options);
 }

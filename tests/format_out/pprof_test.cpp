@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(PprofAtItsLimits) {
   CHECK_HAS(huge, "9223372036854775807");
   CHECK_HAS(huge, "too large for pprof");
 
-  // Large enough that only its start is compressed.
+  // Large enough that it is compressed in many pieces.
   const Snapshot many = ManyEvents(100'000);
   CHECK_HAS(Pprof(many, "-top -nodecount=1"), "of " + std::to_string(many.Total("c")) + " total");
 

@@ -16,15 +16,15 @@ function(perftrack_embed_html output)
   endforeach()
   file(READ ${folder}/page.css STYLE)
   file(READ ${folder}/page.html PAGE)
-  # The place for the data ends one string and begins the other.
+  # The gap for the data ends one string and begins the other.
   set(DATA ")html\";\nconst std::string_view kHtmlAfterData = R\"html(")
   string(CONFIGURE "${PAGE}" PAGE @ONLY)
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
 // Generated from perftrack/export/html.
 #include "perftrack/export/html_page.hpp"
 
-namespace perftrack::format {
+namespace perftrack::exporting {
 const std::string_view kHtmlBeforeData = R"html(@PAGE@)html";
-}  // namespace perftrack::format
+}  // namespace perftrack::exporting
 ]])
 endfunction()

@@ -64,8 +64,8 @@ class FlameGraph {
     for (let frame = target.parent; frame && above.length < FLAME_LEVELS; frame = frame.parent) {
       above.unshift(frame);
     }
-    above.forEach((frame, level) => this.place(frame, level, 0, 1).classList.add("above"));
-    this.placeBranch(target, above.length, 0, 1, FLAME_LEVELS);
+    above.forEach((frame, level) => this.draw(frame, level, 0, 1).classList.add("above"));
+    this.drawBranch(target, above.length, 0, 1, FLAME_LEVELS);
     this.area.replaceChildren(...this.buttons.values());
     this.area.style.setProperty("--levels", String(this.levels));
     this.select(target);
@@ -78,13 +78,13 @@ class FlameGraph {
    * @param {number} width
    * @param {number} levelsLeft
    */
-  placeBranch(frame, level, left, width, levelsLeft) {
-    this.place(frame, level, left, width);
+  drawBranch(frame, level, left, width, levelsLeft) {
+    this.draw(frame, level, left, width);
     if (levelsLeft === 0) return;
     for (const child of frame.children) {
       const part = (width * child.total) / frame.total;
       if (!(part >= THINNEST_FRAME)) break;
-      this.placeBranch(child, level + 1, left, part, levelsLeft - 1);
+      this.drawBranch(child, level + 1, left, part, levelsLeft - 1);
       left += part;
     }
   }
@@ -95,7 +95,7 @@ class FlameGraph {
    * @param {number} left
    * @param {number} width
    */
-  place(frame, level, left, width) {
+  draw(frame, level, left, width) {
     const made = button("", frame.name, () => this.zoomAndFocus(frame));
     made.tabIndex = -1;
     made.style.left = cssPercent(left);

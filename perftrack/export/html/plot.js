@@ -4,7 +4,7 @@ const MARK_NAMES = ["min", "p50", "p90", "p99", "p99.9", "max"];
 const PLOT_BINS = 72;
 
 /**
- * The bins that the buckets fall in, and each value's place from 0 to 1. The axis is logarithmic
+ * The bins that the buckets fall in, and each value's position from 0 to 1. The axis is logarithmic
  * unless the values are few, and asinh lets it pass through zero.
  * @param {Measures} measures
  */
@@ -13,18 +13,18 @@ function binValues({ marks, buckets }) {
   const linear = max - min < PLOT_BINS;
   const bend = linear ? (/** @type {number} */ value) => value - min : Math.asinh;
   const [start, end] = [bend(min - 0.5), bend(max + 0.5)];
-  const place = (/** @type {number} */ value) =>
+  const position = (/** @type {number} */ value) =>
     end > start ? Math.min(1, Math.max(0, (bend(value) - start) / (end - start))) : 0.5;
   const bins = new Float64Array(linear ? max - min + 1 : PLOT_BINS);
   for (const [low, high, count] of buckets) {
     // A bucket is spread over the bins that it covers, or the plot would show their beat.
-    const [from, to] = [place(low - 0.5) * bins.length, place(high + 0.5) * bins.length];
+    const [from, to] = [position(low - 0.5) * bins.length, position(high + 0.5) * bins.length];
     if (from === to) bins[Math.min(Math.floor(from), bins.length - 1)] += count;
     for (let bin = Math.floor(from); from < to && bin < to; bin++) {
       bins[bin] += (count * (Math.min(to, bin + 1) - Math.max(from, bin))) / (to - from);
     }
   }
-  return { bins, place, linear };
+  return { bins, position, linear };
 }
 
 /**
@@ -35,7 +35,7 @@ function binValues({ marks, buckets }) {
 function plot(key, measures, unit) {
   const caption = element("figcaption", "", element("span", "name", key));
   if (measures.marks.length === 0) return element("figure", "", caption, "No call was timed.");
-  const { bins, place, linear } = binValues(measures);
+  const { bins, position, linear } = binValues(measures);
   const tallest = Math.max(...bins);
   const area = element("div", "plot");
   for (const count of bins) {
@@ -50,7 +50,7 @@ function plot(key, measures, unit) {
     const value = element("dd", "", unit(Number(mark)));
     value.title = grouped(mark);
     figures.append(element("div", "", element("dt", "", MARK_NAMES[i]), value));
-    const at = place(Number(mark));
+    const at = position(Number(mark));
     if (i === 0 || i === 5 || at - labelled < 0.05) return;
     labelled = at;
     const line = element(

@@ -135,7 +135,7 @@ function keyCard(section, byModule) {
   const table = new Table([...names, ...figures], rows, 10);
   table.sort(figures[0]);
   // The longest timer is often called once, which makes a dull plot.
-  const leaders = table.rows.slice(0, table.pageSize);
+  const leaders = table.rows.slice(0, table.rowsAtOnce);
   showPlot(leaders.find((row) => (row[4]?.buckets.length ?? 0) > 1) ?? leaders[0]);
 
   const totals = [

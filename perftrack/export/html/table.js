@@ -15,14 +15,14 @@ class Table {
   /**
    * @param {Column<Row>[]} columns
    * @param {Row[]} rows
-   * @param {number} pageSize
+   * @param {number} rowsAtOnce
    */
-  constructor(columns, rows, pageSize) {
+  constructor(columns, rows, rowsAtOnce) {
     this.columns = columns;
     this.rows = rows;
     this.matches = rows;
-    this.pageSize = pageSize;
-    this.limit = pageSize;
+    this.rowsAtOnce = rowsAtOnce;
+    this.limit = rowsAtOnce;
     /** @type {(row: Row) => boolean} */
     this.keep = () => true;
     this.headers = columns.map((column) => this.header(column));
@@ -72,7 +72,7 @@ class Table {
   filter(keep) {
     this.keep = keep;
     this.matches = this.rows.filter(keep);
-    this.limit = this.pageSize;
+    this.limit = this.rowsAtOnce;
     this.draw();
   }
 

@@ -1,7 +1,7 @@
 // A report for people as headings, notes and tables. What it says is decided once, by
-// WriteReportPage and WriteDiffPage; a Page decides how that looks in a terminal or in Markdown.
-#ifndef PERFTRACK_PRESENT_PAGE_HPP_
-#define PERFTRACK_PRESENT_PAGE_HPP_
+// ComposeReport and ComposeDiff; a Document decides how that looks in a terminal or in Markdown.
+#ifndef PERFTRACK_PRESENT_DOCUMENT_HPP_
+#define PERFTRACK_PRESENT_DOCUMENT_HPP_
 
 #include <array>
 #include <cstring>
@@ -10,7 +10,7 @@
 
 #include "perftrack/query/comparison.hpp"
 
-namespace perftrack::format {
+namespace perftrack::present {
 
 struct Column {
   enum Type : std::uint8_t { kFigure, kWord, kBar };
@@ -33,9 +33,9 @@ class Cell {
   std::size_t width() const { return width_; }
 
   // Copies the text and returns its end. It overwrites kCapacity bytes, as a fixed size is faster.
-  char* CopyTo(char* place) const {
-    std::memcpy(place, bytes_.data(), kCapacity);
-    return place + size_;
+  char* CopyTo(char* to) const {
+    std::memcpy(to, bytes_.data(), kCapacity);
+    return to + size_;
   }
 
   // For 128 bits with a sign.
@@ -70,9 +70,9 @@ struct Table {
 };
 
 // `text` is escaped already, and `name` is raw bytes.
-class Page {
+class Document {
  public:
-  virtual ~Page() = default;
+  virtual ~Document() = default;
 
   virtual void Heading(std::optional<std::string_view> name, std::string_view text) = 0;
   virtual void Note(std::string_view text) = 0;  // On what came just before.
@@ -81,8 +81,9 @@ class Page {
   virtual void Add(const Table& table) = 0;
 };
 
-void WriteReportPage(const Snapshot& snapshot, const ReportOptions& options, Page& page);
-void WriteDiffPage(const Comparison& comparison, const ReportOptions& options, Page& page);
+void ComposeReport(const Snapshot& snapshot, const ReportOptions& options, Document& document);
+void ComposeDiff(const query::Comparison& comparison, const ReportOptions& options,
+                 Document& document);
 
 // "87.4us", or "~87.4us" for an estimate, or "~87.4us ±1.20us" for a sampled scope. Empty for a
 // kind that has no time.
@@ -94,6 +95,6 @@ std::string Counted(Int128 count, std::string_view noun);
 // What goes before a name at a depth of the call tree.
 std::string Indentation(std::size_t depth);
 
-}  // namespace perftrack::format
+}  // namespace perftrack::present
 
-#endif  // PERFTRACK_PRESENT_PAGE_HPP_
+#endif  // PERFTRACK_PRESENT_DOCUMENT_HPP_

@@ -1,4 +1,4 @@
-#include "perftrack/present/page.hpp"
+#include "perftrack/present/document.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 #include "perftrack/text/units.hpp"
 #include "perftrack/text/width.hpp"
 
-namespace perftrack::format {
+namespace perftrack::present {
 namespace {
 
 // The nearest whole number of steps, of which `steps` make the whole.
@@ -52,7 +52,8 @@ std::string TimeText(Kind kind, double nanoseconds, double variance, bool with_s
   std::string time = kind == Kind::kTimer ? "" : "~";
   if (with_sign && nanoseconds > 0) time += '+';
   time += text::Duration(nanoseconds);
-  if (kind == Kind::kSampled) time += " ±" + text::Duration(static_cast<double>(Margin(variance)));
+  if (kind == Kind::kSampled)
+    time += " ±" + text::Duration(static_cast<double>(query::Margin(variance)));
   return time;
 }
 
@@ -67,4 +68,4 @@ std::string Indentation(std::size_t depth) {
   return depth > kDeepest ? fmt::format("{}({}) ", dots, depth) : dots;
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::present

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include "perftrack/present/page.hpp"
+#include "perftrack/present/document.hpp"
 #include "perftrack/present/remarks.hpp"
 #include "perftrack/query/section.hpp"
 #include "perftrack/query/timer_tree.hpp"
 #include "perftrack/text/units.hpp"
 
-namespace perftrack::format {
+namespace perftrack::present {
 namespace {
 
 template <class Integer>
@@ -18,25 +18,25 @@ double Real(Integer number) {
   return static_cast<double>(number);
 }
 
-void AddOverview(std::span<const Summary> summaries, Page& page) {
+void AddOverview(std::span<const query::Summary> summaries, Document& document) {
   const double longest = summaries.front().totals.nanoseconds();
-  page.Heading({}, "Categories");
-  page.Add({.columns = {{"time"}, {"", 3, Column::kBar}, {"count"}, {"kind", 1, Column::kWord}},
-            .name_titles = {"category"},
-            .rows = summaries.size(),
-            .fill = [&](std::size_t i, Row& row) {
-              const Summary& summary = summaries[i];
-              const Totals& totals = summary.totals;
-              row.cells[0].Set(TimeText(summary.kind, totals.nanoseconds(), totals.variance));
-              row.cells[1].SetBar(totals.nanoseconds(), longest);
-              row.cells[2].SetCount(totals.count);
-              row.cells[3].Set(KindName(summary.kind));
-              row.names[0] = summary.category;
-            }});
+  document.Heading({}, "Categories");
+  document.Add({.columns = {{"time"}, {"", 3, Column::kBar}, {"count"}, {"kind", 1, Column::kWord}},
+                .name_titles = {"category"},
+                .rows = summaries.size(),
+                .fill = [&](std::size_t i, Row& row) {
+                  const query::Summary& summary = summaries[i];
+                  const model::Totals& totals = summary.totals;
+                  row.cells[0].Set(TimeText(summary.kind, totals.nanoseconds(), totals.variance));
+                  row.cells[1].SetBar(totals.nanoseconds(), longest);
+                  row.cells[2].SetCount(totals.count);
+                  row.cells[3].Set(KindName(summary.kind));
+                  row.names[0] = summary.category;
+                }});
 }
 
 // The columns that follow those which all kinds have.
-std::vector<Column> MeasureColumns(const Summary& summary) {
+std::vector<Column> MeasureColumns(const query::Summary& summary) {
   switch (summary.kind) {
     case Kind::kEvent:
       return summary.totals.nanoseconds() == 0 ? std::vector<Column>()
@@ -57,9 +57,9 @@ void FillMeasures(const Record& record, std::span<Cell> cells) {
 
   const Distribution& values = record.measures->values;
   const auto add = [&](double value) {
-    (cell++)->Set(values.empty()         ? ""
-                  : IsScope(record.kind) ? text::Duration(value)
-                                         : text::Quantity(value));
+    (cell++)->Set(values.empty()                ? ""
+                  : model::IsScope(record.kind) ? text::Duration(value)
+                                                : text::Quantity(value));
   };
   if (record.kind == Kind::kValue) {
     add(Real(values.min()));
@@ -72,17 +72,8 @@ void FillMeasures(const Record& record, std::span<Cell> cells) {
   if (record.kind == Kind::kValue) add(Real(values.max()));
 }
 
-// Ranked records lie all over memory, so ask for them, and then their keys, ahead of time.
-void FetchAhead(std::span<const Record* const> records, std::size_t at) {
-  constexpr std::size_t kAhead = 12;
-  if (at + 2 * kAhead >= records.size()) return;
-  __builtin_prefetch(&records[at + 2 * kAhead]->key);
-  __builtin_prefetch(&records[at + 2 * kAhead]->cost_fs);
-  __builtin_prefetch(records[at + kAhead]->key.data());
-}
-
-void AddKeys(const Summary& summary, const ReportOptions& options, Page& page) {
-  const Totals& totals = summary.totals;
+void AddKeys(const query::Summary& summary, const ReportOptions& options, Document& document) {
+  const model::Totals& totals = summary.totals;
   constexpr std::array kNouns{"event", "value", "call", "sampled call"};
   const std::string_view noun = kNouns.at(static_cast<std::size_t>(summary.kind));
   std::string heading = Counted(totals.count, noun);
@@ -90,10 +81,10 @@ void AddKeys(const Summary& summary, const ReportOptions& options, Page& page) {
       !time.empty()) {
     heading += ", " + time;
   }
-  page.Heading(summary.category, heading);
+  document.Heading(summary.category, heading);
 
-  const std::vector<const Record*> records = TopRecords(summary, *options.top);
-  Table table{.columns = {{IsScope(summary.kind) ? "calls" : "count"},
+  const std::vector<const Record*> records = query::TopRecords(summary, *options.top);
+  Table table{.columns = {{model::IsScope(summary.kind) ? "calls" : "count"},
                           {"share", 2},
                           {"cum.", 4},
                           {"", 6, Column::kBar}},
@@ -105,7 +96,6 @@ void AddKeys(const Summary& summary, const ReportOptions& options, Page& page) {
   const double whole = Real(totals.count);
   double so_far = 0;
   table.fill = [&](std::size_t i, Row& row) {
-    FetchAhead(records, i);
     const Record& record = *records[i];
     const double count = Real(record.count);
     so_far = (i == 0 ? 0 : so_far) + count;
@@ -124,40 +114,40 @@ void AddKeys(const Summary& summary, const ReportOptions& options, Page& page) {
       FillMeasures(record, std::span(row.cells).subspan(shared_columns));
     }
   };
-  page.Add(table);
+  document.Add(table);
 
   if (const std::size_t left_out = summary.records.size() - records.size(); left_out != 0) {
     Int128 rest = totals.count;
     for (const Record* record : records) rest -= record->count;
-    page.Note(fmt::format("{} left out, with a count of {} ({:.1f}%).", Counted(left_out, "row"),
-                          rest, text::Percent(Real(rest), whole)));
+    document.Note(fmt::format("{} left out, with a count of {} ({:.1f}%).",
+                              Counted(left_out, "row"), rest, text::Percent(Real(rest), whole)));
   }
 }
 
-// The places of the `top` nodes by total, rising. A parent ranks before its children.
-std::vector<std::size_t> LongestNodes(std::span<const TimerNode> nodes, std::size_t top) {
-  std::vector<std::size_t> places(nodes.size());
-  std::iota(places.begin(), places.end(), 0);
-  if (Shown(nodes.size(), top) == nodes.size()) return places;
-  std::stable_sort(places.begin(), places.end(), [&](std::size_t a, std::size_t b) {
+// The indexes of the `top` nodes by total, rising. A parent ranks before its children.
+std::vector<std::size_t> LongestNodes(std::span<const query::TimerNode> nodes, std::size_t top) {
+  std::vector<std::size_t> indexes(nodes.size());
+  std::iota(indexes.begin(), indexes.end(), 0);
+  if (query::Shown(nodes.size(), top) == nodes.size()) return indexes;
+  std::stable_sort(indexes.begin(), indexes.end(), [&](std::size_t a, std::size_t b) {
     return nodes[a].total_ns > nodes[b].total_ns;
   });
-  places.resize(top);
-  std::sort(places.begin(), places.end());
-  return places;
+  indexes.resize(top);
+  std::sort(indexes.begin(), indexes.end());
+  return indexes;
 }
 
-void AddCallTree(const TimerTree& tree, const ReportOptions& options, Page& page) {
-  const std::vector<std::size_t> places = LongestNodes(tree.nodes(), *options.top);
+void AddCallTree(const query::TimerTree& tree, const ReportOptions& options, Document& document) {
+  const std::vector<std::size_t> indexes = LongestNodes(tree.nodes(), *options.top);
   const double whole = Real(tree.total_ns());
   Table table{.columns = {{"total"}, {"share", 2}, {"", 3, Column::kBar}, {"self"}, {"calls", 1}},
               .name_titles = {},
-              .rows = places.size()};
+              .rows = indexes.size()};
   if (options.modules == Modules::kSplit) table.name_titles.emplace_back("module");
   if (tree.spans_categories()) table.name_titles.emplace_back("category");
   table.name_titles.emplace_back("timer");
   table.fill = [&](std::size_t i, Row& row) {
-    const TimerNode& node = tree.nodes()[places[i]];
+    const query::TimerNode& node = tree.nodes()[indexes[i]];
     row.cells[0].Set(text::Duration(Real(node.total_ns)));
     row.cells[1].SetPercent(Real(node.total_ns), whole);
     row.cells[2].SetBar(Real(node.total_ns), whole);
@@ -168,24 +158,24 @@ void AddCallTree(const TimerTree& tree, const ReportOptions& options, Page& page
     row.names.back() = node.key;
     row.depth = node.depth;
   };
-  page.Heading({}, "Call tree: " + text::Duration(whole));
-  page.Add(table);
-  if (const std::size_t left_out = tree.nodes().size() - places.size(); left_out != 0) {
-    page.Note(Counted(left_out, "row") + " left out.");
+  document.Heading({}, "Call tree: " + text::Duration(whole));
+  document.Add(table);
+  if (const std::size_t left_out = tree.nodes().size() - indexes.size(); left_out != 0) {
+    document.Note(Counted(left_out, "row") + " left out.");
   }
 }
 
 }  // namespace
 
-void WriteReportPage(const Snapshot& snapshot, const ReportOptions& options, Page& page) {
+void ComposeReport(const Snapshot& snapshot, const ReportOptions& options, Document& document) {
   const Remarks remarks = RemarksOn(snapshot);
-  for (const std::string& notice : remarks.notices) page.Warning(notice);
-  const std::vector<Summary> summaries = SummariesByTime(snapshot);
-  if (summaries.empty()) page.Note("Nothing was recorded.");
-  if (summaries.size() > 1) AddOverview(summaries, page);
-  for (const Summary& summary : summaries) AddKeys(summary, options, page);
-  if (!snapshot.call_tree().empty()) AddCallTree(TimerTree(snapshot), options, page);
-  for (const std::string& costs : remarks.costs) page.Footnote(costs);
+  for (const std::string& notice : remarks.notices) document.Warning(notice);
+  const std::vector<query::Summary> summaries = query::SummariesByTime(snapshot);
+  if (summaries.empty()) document.Note("Nothing was recorded.");
+  if (summaries.size() > 1) AddOverview(summaries, document);
+  for (const query::Summary& summary : summaries) AddKeys(summary, options, document);
+  if (!snapshot.call_tree().empty()) AddCallTree(query::TimerTree(snapshot), options, document);
+  for (const std::string& costs : remarks.costs) document.Footnote(costs);
 }
 
-}  // namespace perftrack::format
+}  // namespace perftrack::present
