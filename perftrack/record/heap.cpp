@@ -36,7 +36,7 @@ struct Label {
 };
 
 constexpr std::size_t kAlignment = sizeof(Label);
-constexpr std::size_t kLargestPooled = std::size_t{128} << 10;  // Larger blocks are unmapped.
+constexpr std::size_t kLargestPooled = std::size_t{128} << 10;
 constexpr std::size_t kRefill = std::size_t{32} << 10;
 
 // A sanitizer has to see each allocation. And the old std::string shares its text with its copies,
@@ -104,16 +104,56 @@ constexpr std::size_t PoolNumber(std::size_t size) {
 
 constinit std::array<Pool, PoolNumber(kLargestPooled) + 1> pools;
 
+// Blocks too large for a pool. The last few that were freed stay mapped, since the next snapshot
+// will ask for the same sizes, and fresh pages would double its time.
+class LargeBlocks {
+ public:
+  char* Take(std::size_t block_size) {
+    for (std::atomic<std::uint64_t>& slot : slots_) {
+      std::uint64_t spare = slot.load(std::memory_order_relaxed);
+      if (SizeOf(spare) == block_size && slot.compare_exchange_strong(spare, 0)) {
+        return BlockOf(spare);
+      }
+    }
+    return MapPages(block_size);
+  }
+
+  void Give(char* block, std::size_t block_size) {
+    std::size_t kept = block_size;
+    for (const std::atomic<std::uint64_t>& slot : slots_) kept += SizeOf(slot.load());
+    std::uint64_t spare = 0;
+    if (kept <= kMostKept) {
+      spare = std::bit_cast<std::uint64_t>(block) << 16 | block_size / kUnit;
+    } else {
+      munmap(block, block_size);
+    }
+    const std::uint64_t oldest = slots_[turn_++ % slots_.size()].exchange(spare);
+    if (oldest != 0) munmap(BlockOf(oldest), SizeOf(oldest));
+  }
+
+ private:
+  static constexpr std::size_t kMostKept = std::size_t{64} << 20;
+  static constexpr std::size_t kUnit = 4096;
+
+  // A slot has the block's address in its high 48 bits, and its size, in units, in the rest.
+  static char* BlockOf(std::uint64_t spare) { return std::bit_cast<char*>(spare >> 16); }
+  static std::size_t SizeOf(std::uint64_t spare) { return (spare & 0xffff) * kUnit; }
+
+  std::array<std::atomic<std::uint64_t>, 32> slots_{};
+  std::atomic<std::size_t> turn_ = 0;
+};
+
+constinit LargeBlocks large_blocks;
+
 Label LabelOf(void* memory) { return static_cast<Label*>(memory)[-1]; }
 
 void* Allocate(std::size_t size, std::size_t alignment) {
   alignment = std::max(alignment, kAlignment);
   if (size > PTRDIFF_MAX / 2) return nullptr;
   if (UsesHostHeap()) return __real_aligned_alloc(alignment, (size + alignment - 1) & -alignment);
-  const std::size_t needed = size + alignment;
-  const bool pooled = needed <= kLargestPooled;
-  const std::size_t block_size = pooled ? BlockSize(needed) : needed;
-  char* block = pooled ? pools[PoolNumber(block_size)].Take(block_size) : MapPages(block_size);
+  const std::size_t block_size = BlockSize(size + alignment);
+  char* block = block_size <= kLargestPooled ? pools[PoolNumber(block_size)].Take(block_size)
+                                             : large_blocks.Take(block_size);
   if (block == nullptr) return nullptr;
   const std::size_t offset = alignment - (std::bit_cast<std::uintptr_t>(block) & (alignment - 1));
   new (block + offset - sizeof(Label)) Label{block_size, offset};
@@ -126,7 +166,7 @@ void Free(void* memory) {
   const Label label = LabelOf(memory);
   char* block = static_cast<char*>(memory) - label.offset;
   if (label.block_size <= kLargestPooled) return pools[PoolNumber(label.block_size)].Give(block);
-  munmap(block, label.block_size);
+  large_blocks.Give(block, label.block_size);
 }
 
 void* Reallocate(void* memory, std::size_t size) {
