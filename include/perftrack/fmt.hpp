@@ -7,16 +7,17 @@
 
 #include <perftrack/note.hpp>
 
-namespace perftrack::detail {
+namespace perftrack {
+namespace detail {
 
 template <class T>
-requires fmt::is_formattable<T>::value struct Formatter<T> {
-  static Converted<fmt::memory_buffer> Format(const T& value) noexcept {
-    return Converted<fmt::memory_buffer>(
-        [&](fmt::memory_buffer& text) { fmt::format_to(fmt::appender(text), "{}", value); });
-  }
+struct Formatted<T, If<fmt::is_formattable<T>::value>> : Converted<fmt::memory_buffer> {
+  explicit Formatted(const T& value) noexcept
+      : Converted(
+            [&](fmt::memory_buffer& text) { fmt::format_to(fmt::appender(text), "{}", value); }) {}
 };
 
-}  // namespace perftrack::detail
+}  // namespace detail
+}  // namespace perftrack
 
 #endif  // PERFTRACK_FMT_HPP_

@@ -6,7 +6,7 @@
 //
 // A key is the text of its pieces, joined with nothing between. A piece is a string, a character, a
 // bool, a number, an enum, a std::type_info, an exception or a TypeOf; with <perftrack/fmt.hpp>,
-// anything that fmt can format. The macros that C has too are in <perftrack/macros.h>.
+// anything that fmt can format. The macros are in <perftrack/macros.h>.
 #ifndef PERFTRACK_NOTE_HPP_
 #define PERFTRACK_NOTE_HPP_
 
@@ -14,16 +14,6 @@
 #include <perftrack/macros.h>
 
 #include <perftrack/category.hpp>
-#include <perftrack/detail/scopes.hpp>
-
-// (category, key...): the enclosing scope's calls, recursion, total and self time.
-#define PERFTRACK_TIME_SCOPE(...) PERFTRACK_SCOPE_(TimedScope, PERFTRACK_TIMER_, __VA_ARGS__)
-
-// The same in category "Functions", keyed by the function's qualified name and parameters.
-#define PERFTRACK_PROFILE_FUNCTION() PERFTRACK_PROFILE_FUNCTION_()
-
-// (category, key...): counts every call, times a random few, and estimates the total.
-#define PERFTRACK_SAMPLE_SCOPE(...) PERFTRACK_SCOPE_(SampledScope, PERFTRACK_SAMPLED_, __VA_ARGS__)
 
 namespace perftrack {
 
@@ -40,19 +30,48 @@ PERFTRACK_INLINE_ void NoteEvent(const Name& category, const Key&... key) noexce
   PERFTRACK_NOTE_EVENT(category, key...);
 }
 
-// Tracking starts on, unless the environment has PERFTRACK=0. Any thread may switch it.
-inline void SetTracking(bool on) noexcept { perftrack_set_tracking(on ? 1 : 0); }
-inline bool IsTracking() noexcept { return perftrack_is_tracking() != 0; }
+#if PERFTRACK_ENABLED
 
 namespace detail {
 // Throws Error with the text of perftrack_last_error.
 [[noreturn]] PERFTRACK_API void ThrowLastError();
 }  // namespace detail
 
+// Tracking starts on, unless the environment has PERFTRACK=0. Any thread may switch it.
+PERFTRACK_INLINE_ void SetTracking(bool on) noexcept { perftrack_set_tracking(on ? 1 : 0); }
+PERFTRACK_INLINE_ bool IsTracking() noexcept { return perftrack_is_tracking() != 0; }
+
 // Samples one VM step in `rate` from now on; 1 counts every step. Throws Error if it is below 1.
-inline void SetVmRate(int64_t rate) {
+PERFTRACK_INLINE_ void SetVmRate(int64_t rate) {
   if (perftrack_set_vm_rate(rate) != 0) detail::ThrowLastError();
 }
+
+#elif PERFTRACK_SUPPORTED_
+
+// A unit that records nothing needs no library, but can still switch one that is loaded.
+namespace detail {
+static void SetTrackingIfLoaded(int) noexcept __attribute__((weakref("perftrack_set_tracking")));
+static int IsTrackingIfLoaded() noexcept __attribute__((weakref("perftrack_is_tracking")));
+static int SetVmRateIfLoaded(int64_t) noexcept __attribute__((weakref("perftrack_set_vm_rate")));
+}  // namespace detail
+
+PERFTRACK_INLINE_ void SetTracking(bool on) noexcept {
+  if (detail::SetTrackingIfLoaded) detail::SetTrackingIfLoaded(on ? 1 : 0);
+}
+PERFTRACK_INLINE_ bool IsTracking() noexcept {
+  return detail::IsTrackingIfLoaded && detail::IsTrackingIfLoaded() != 0;
+}
+PERFTRACK_INLINE_ void SetVmRate(int64_t rate) {
+  if (detail::SetVmRateIfLoaded) detail::SetVmRateIfLoaded(rate);
+}
+
+#else
+
+PERFTRACK_INLINE_ void SetTracking(bool) noexcept {}
+PERFTRACK_INLINE_ bool IsTracking() noexcept { return false; }
+PERFTRACK_INLINE_ void SetVmRate(int64_t) {}
+
+#endif
 
 }  // namespace perftrack
 

@@ -8,7 +8,7 @@
 namespace perftrack::detail {
 
 PERFTRACK_CXX_API bool IsLiveFile(std::string_view first_bytes);
-PERFTRACK_CXX_API Snapshot ReadLiveFile(std::string_view bytes);
+PERFTRACK_CXX_API Snapshot ReadLiveFile(std::string_view bytes, bool running);
 
 }  // namespace perftrack::detail
 

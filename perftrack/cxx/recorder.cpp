@@ -62,9 +62,9 @@ bool detail::IsLiveFile(std::string_view first_bytes) {
   return perftrack_private_is_live_file(first_bytes);
 }
 
-Snapshot detail::ReadLiveFile(std::string_view bytes) {
+Snapshot detail::ReadLiveFile(std::string_view bytes, bool running) {
   record::SharedData data;
-  CheckStatus(perftrack_private_read_live_file(bytes, &data));
+  CheckStatus(perftrack_private_read_live_file(bytes, running, &data));
   return Snapshot(std::move(data));
 }
 

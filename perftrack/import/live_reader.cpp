@@ -13,7 +13,7 @@ namespace {
 Snapshot Read(os::InputFile& file, std::string& start) {
   for (auto size = file.Size(); size; size = file.Size()) {
     try {
-      return ReadLiveBytes({file.Map(*size).get(), *size});
+      return ReadLiveBytes({file.Map(*size).get(), *size}, file.IsLocked());
     } catch (const Error&) {
       // The process may have extended the file, and then pointed to the part beyond this mapping.
       if (file.Size() <= size) throw;
@@ -25,13 +25,13 @@ Snapshot Read(os::InputFile& file, std::string& start) {
 
 }  // namespace
 
-Snapshot ReadLiveBytes(std::string_view bytes) {
+Snapshot ReadLiveBytes(std::string_view bytes, bool running) {
   constexpr std::size_t kVersionAt = 16;
   std::uint32_t version = 0;
   if (bytes.size() >= kVersionAt + sizeof version) {
     std::memcpy(&version, bytes.data() + kVersionAt, sizeof version);
   }
-  return version == 1 ? ReadLiveVersion1(bytes) : detail::ReadLiveFile(bytes);
+  return version == 1 ? ReadLiveVersion1(bytes) : detail::ReadLiveFile(bytes, running);
 }
 
 void ReadLive(Reading& reading) {

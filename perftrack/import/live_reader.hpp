@@ -9,7 +9,7 @@
 namespace perftrack::importing {
 
 // Reads any version. It is exported for the fuzzer.
-PERFTRACK_API Snapshot ReadLiveBytes(std::string_view bytes);
+PERFTRACK_API Snapshot ReadLiveBytes(std::string_view bytes, bool running = false);
 
 Snapshot ReadLiveVersion1(std::string_view bytes);
 

@@ -1,8 +1,10 @@
+// From the pieces of a key to its text.
 #ifndef PERFTRACK_MODEL_KEY_TEXT_HPP_
 #define PERFTRACK_MODEL_KEY_TEXT_HPP_
 
-#include <perftrack/detail/lookup.h>
+#include <perftrack/detail/abi.h>
 
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,25 +16,28 @@ constexpr std::size_t kLongestKey = 4096;
 // Stands for all the keys of a category that are past a limit, or left out.
 constexpr std::string_view kOtherKey = "(other)";
 
-// Spells out the pieces of a key. Text over kLongestKey is cut, and ends in a hash of the whole.
-class KeyText {
- public:
-  // The result lasts until the next call, and no longer than the pieces. Only `demangle` allocates.
-  std::string_view Spell(std::span<const perftrack_piece> pieces, bool demangle);
+// One of the types in abi.h, or 0 for text that comes with its size.
+inline int TypeOf(const perftrack_piece& piece) {
+  return piece.shape >= 0 ? 0 : static_cast<int>(-piece.shape) & (PERFTRACK_TYPES_ - 1);
+}
 
- private:
-  void Append(std::string_view text);
-  void AppendPiece(const perftrack_piece& piece, bool demangle);
-  void AppendFunction(std::string_view signature, std::string_view place);
+inline bool IsString(const perftrack_piece& piece) { return TypeOf(piece) >= PERFTRACK_STRING_; }
 
-  std::size_t size_;
-  std::uint64_t hash_;  // Of the windows that have filled so far.
-  char head_[kLongestKey];
-  char window_[kLongestKey];  // The text past the head goes through here.
-};
+// What a string, or text with a size, points to.
+inline std::string_view BytesOf(const perftrack_piece& piece) {
+  const auto* text = reinterpret_cast<const char*>(piece.value);
+  if (piece.shape >= 0) return {text, static_cast<std::size_t>(piece.shape)};
+  if (text == nullptr) return "(null)";
+  const std::size_t array_size = static_cast<std::size_t>(-piece.shape) / PERFTRACK_TYPES_;
+  return {text, array_size != 0 ? strnlen(text, array_size) : std::strlen(text)};
+}
 
-// The text as a process would record it: cut, if it is too long.
-std::string AsRecorded(std::string_view text);
+// The pieces' text, joined. A function's is its name, a zero byte, and its file.
+std::string Spell(std::span<const perftrack_piece> pieces);
+
+// The text as a process records it. Over kLongestKey it is cut, and ends in a hash of the whole.
+std::string AsRecorded(std::string text);
+inline std::string AsRecorded(std::string_view text) { return AsRecorded(std::string(text)); }
 
 }  // namespace perftrack::model
 

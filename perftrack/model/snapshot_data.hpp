@@ -13,6 +13,9 @@ struct SnapshotData {
   std::vector<Record> records;
   std::vector<CallNode> call_tree;
   Origin origin;
+  // Fresh from a store only: the events that came through perftrack::Categories, which alone may
+  // be given a typical cost.
+  std::vector<Record> built_in_events{};
 };
 
 }  // namespace perftrack::detail

@@ -1,24 +1,18 @@
 #ifndef PERFTRACK_MODEL_TEXT_POOL_HPP_
 #define PERFTRACK_MODEL_TEXT_POOL_HPP_
 
-#include <perftrack/detail/text_hash.h>
-
 #include <algorithm>
 #include <memory_resource>
 #include <string_view>
 #include <vector>
 
 #include "perftrack/model/flat_index.hpp"
+#include "perftrack/text/hash.hpp"
 
 namespace perftrack::model {
 
-inline bool SameText(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && perftrack_same_text(a.data(), b.data(), a.size()) != 0;
-}
-
-inline std::uint64_t HashText(std::string_view text, std::uint64_t seed = 0) {
-  return perftrack_hash_text(text.data(), text.size(), seed);
-}
+using text::HashText;
+using text::SameText;
 
 // Owns copies of text, which never move for as long as it lives.
 class TextPool {

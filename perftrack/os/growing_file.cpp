@@ -35,6 +35,10 @@ bool GrowingFile::CreateHidden(const char* directory, std::string_view name) {
 void* GrowingFile::Extend(std::size_t size) {
   const int file = open(path_, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
   if (file < 0) return nullptr;
+  // The mapping keeps this lock for as long as the process runs, which is how readers tell.
+  struct flock running {};
+  running.l_type = F_RDLCK;
+  fcntl(file, F_OFD_SETLK, &running);
   int error = posix_fallocate(file, size_, static_cast<off_t>(size));
   void* pages = MAP_FAILED;
   if (error == 0) {

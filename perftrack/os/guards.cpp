@@ -6,11 +6,18 @@
 
 namespace perftrack::os {
 
+SignalsBlocked::SignalsBlocked() {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS})
+    sigdelset(&blocked, fault);
+  pthread_sigmask(SIG_BLOCK, &blocked, &blocked_before_);
+}
+
+SignalsBlocked::~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &blocked_before_, nullptr); }
+
 Uninterrupted::Uninterrupted() {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &blocked_before_);
   sigpending(&pending_before_);
 }
 
@@ -25,7 +32,6 @@ Uninterrupted::~Uninterrupted() {
     const timespec now{};
     sigtimedwait(&ours, nullptr, &now);
   }
-  pthread_sigmask(SIG_SETMASK, &blocked_before_, nullptr);
   pthread_setcancelstate(cancel_state_, nullptr);
 }
 

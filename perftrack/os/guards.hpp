@@ -2,7 +2,7 @@
 #ifndef PERFTRACK_OS_GUARDS_HPP_
 #define PERFTRACK_OS_GUARDS_HPP_
 
-#include <perftrack/detail/state.h>
+#include <perftrack/detail/attributes.h>
 
 #include <cerrno>
 #include <csignal>
@@ -31,15 +31,24 @@ class KeepErrno : Guard {
   int saved_ = errno;
 };
 
-// No signal handler runs, and the thread cannot be cancelled. A write that meets a closed pipe or
-// the file size limit fails without killing the process.
-class Uninterrupted : Guard {
+// No signal handler runs, unless the thread itself faults: a blocked fault would kill the process.
+class SignalsBlocked : Guard {
+ public:
+  SignalsBlocked();
+  ~SignalsBlocked();
+
+ private:
+  sigset_t blocked_before_;
+};
+
+// Nor can the thread be cancelled, and a write that meets a closed pipe or the file size limit
+// fails without killing the process.
+class Uninterrupted : SignalsBlocked {
  public:
   Uninterrupted();
   ~Uninterrupted();
 
  private:
-  sigset_t blocked_before_;
   sigset_t pending_before_;
   int cancel_state_ = 0;
 };

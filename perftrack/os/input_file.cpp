@@ -64,6 +64,12 @@ std::optional<std::size_t> InputFile::Size() const {
   return static_cast<std::size_t>(status.st_size);
 }
 
+bool InputFile::IsLocked() const {
+  struct flock lock {};
+  lock.l_type = F_WRLCK;
+  return fcntl(descriptor_, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
 std::shared_ptr<const char> InputFile::Map(std::size_t size) const {
   void* memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor_, 0);
   if (memory == MAP_FAILED) Fail("map", errno);

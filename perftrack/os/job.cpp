@@ -10,6 +10,8 @@
 #include <perftrack/error.hpp>
 #include <sstream>
 
+#include "perftrack/os/process.hpp"
+
 namespace perftrack::os {
 namespace {
 
@@ -17,6 +19,8 @@ namespace {
 struct News {
   bool started;
   int value;  // The wait status if it started, else the errno.
+  pid_t program = 0;
+  std::uint64_t end_ns = 0;
 };
 
 struct Launch {
@@ -67,7 +71,7 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) != 0;) {
       if (ended < 0) _exit(EXIT_SUCCESS);
       if (ended != program || !std::exchange(running, false)) continue;
-      news.Send({true, status});
+      news.Send({true, status, program, Nanoseconds()});
     }
   }
 }
@@ -102,7 +106,7 @@ JobEnd RunJob(std::vector<std::string> command, std::vector<std::string> environ
 
   JobEnd end;
   if (told && told->started) {
-    end.wait_status = told->value;
+    end = {.wait_status = told->value, .pid = told->program, .end_ns = told->end_ns};
     // The pipe ends with the keeper, and the keeper with the last descendant.
     const auto now = SignalQueue::Deadline::clock::now;
     const auto deadline = now() + std::max(wait, std::chrono::milliseconds(50));

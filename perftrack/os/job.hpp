@@ -11,12 +11,14 @@
 namespace perftrack::os {
 
 // The signals that are meant for the program, and that RunJob's queue must hold.
-constexpr std::array kJobSignals{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+inline constexpr std::array kJobSignals{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 
 struct JobEnd {
   int start_error = 0;        // The errno, if the program never ran.
   int wait_status = 0;        // As from waitpid.
   bool left_running = false;  // Some descendants outlasted the wait.
+  pid_t pid = 0;
+  std::uint64_t end_ns = 0;  // On the monotonic clock.
 };
 
 // The program starts with the signal mask and dispositions from before `signals` was made. After it

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <memory>
 #include <new>
 
 namespace perftrack::os {
@@ -20,39 +19,13 @@ struct alignas(16) Arena {
 
 constinit std::atomic<Arena*> current_arena = nullptr;
 
-class DenseResource final : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t size, std::size_t alignment) override {
-    void* memory = std::pmr::new_delete_resource()->allocate(size, alignment);
-    ExpectDenseUse(memory, size);
-    return memory;
-  }
-  void do_deallocate(void* memory, std::size_t size, std::size_t alignment) override {
-    std::pmr::new_delete_resource()->deallocate(memory, size, alignment);
-  }
-  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
-
 }  // namespace
 
-void* MapZeros(std::size_t size, Use use) {
+void* MapZeros(std::size_t size) {
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, kAnonymous, -1, 0);
   if (pages == MAP_FAILED) return nullptr;
-  madvise(pages, size, use == Use::kDense && size >= kHugePage ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+  madvise(pages, size, size >= kHugePage ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   return pages;
-}
-
-void ExpectDenseUse(void* memory, std::size_t size) {
-  if (std::align(kHugePage, kHugePage, memory, size) == nullptr) return;
-  madvise(memory, size / kHugePage * kHugePage, MADV_HUGEPAGE);
-}
-
-std::pmr::memory_resource* DenseHeap() {
-  // Never destroyed, since a snapshot may outlive every static object.
-  static constinit union Immortal {
-    DenseResource resource{};
-    ~Immortal() {}
-  } heap;
-  return &heap.resource;
 }
 
 void Discard(void* pages, std::size_t size) { madvise(pages, size, MADV_DONTNEED); }
@@ -64,7 +37,7 @@ void ReplaceWithZeros(void* pages, std::size_t size) {
 
 void* AllocateForever(std::size_t size) {
   size = (size + 15) & ~std::size_t{15};
-  if (size > 32 * std::size_t{1024}) return MapZeros(size, Use::kDense);
+  if (size > 32 * std::size_t{1024}) return MapZeros(size);
   Arena* arena = current_arena.load(std::memory_order_acquire);
   while (true) {
     if (arena != nullptr) {
@@ -73,7 +46,7 @@ void* AllocateForever(std::size_t size) {
     }
     const std::size_t grown =
         arena == nullptr ? kHugePage / 8 : std::min(arena->size * 2, 2 * kHugePage);
-    void* pages = MapZeros(grown, Use::kDense);
+    void* pages = MapZeros(grown);
     if (pages == nullptr) return nullptr;
     auto* fresh = new (pages) Arena{sizeof(Arena), grown};
     if (current_arena.compare_exchange_strong(arena, fresh, std::memory_order_acq_rel)) {

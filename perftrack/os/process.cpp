@@ -3,30 +3,46 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
-#include <csignal>
+#include <cstring>
 
 namespace perftrack::os {
 namespace {
 
-// Empty for the executable, and null if no object holds the address.
-const char* ObjectPath(const void* address) {
+struct Object {
+  const link_map* map = nullptr;  // Null if no object holds the address.
+  const void* start = nullptr;
+};
+
+Object ObjectAt(const void* address) {
 #if __GLIBC_PREREQ(2, 35)
   // Unlike dladdr, this does not wait for a thread that is inside dlopen.
   dl_find_object found;
-  if (_dl_find_object(const_cast<void*>(address), &found) == 0) return found.dlfo_link_map->l_name;
+  if (_dl_find_object(const_cast<void*>(address), &found) != 0) return {};
+  return {found.dlfo_link_map, found.dlfo_map_start};
 #else
   Dl_info info;
   void* map = nullptr;
-  if (dladdr1(address, &info, &map, RTLD_DL_LINKMAP) != 0) {
-    return static_cast<link_map*>(map)->l_name;
-  }
+  if (dladdr1(address, &info, &map, RTLD_DL_LINKMAP) == 0) return {};
+  return {static_cast<link_map*>(map), info.dli_fbase};
 #endif
-  return nullptr;
+}
+
+bool IsExecutable(const Object& object) { return object.map->l_name[0] == '\0'; }
+
+std::span<const ElfW(Phdr)> SegmentsOf(const Object& object) {
+  if (IsExecutable(object))
+    return {reinterpret_cast<const ElfW(Phdr)*>(getauxval(AT_PHDR)), getauxval(AT_PHNUM)};
+  const auto& header = *static_cast<const ElfW(Ehdr)*>(object.start);
+  if (std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 || header.e_phoff != sizeof header)
+    return {};
+  return {reinterpret_cast<const ElfW(Phdr)*>(&header + 1), header.e_phnum};
 }
 
 }  // namespace
@@ -46,7 +62,7 @@ std::string_view CommandLine(std::span<char> buffer) {
 }
 
 std::string_view ModuleName(const void* address, std::span<char> buffer) {
-  std::string_view path = IsStatic(address) ? ObjectPath(address) : "";
+  std::string_view path = IsStatic(address) ? ObjectAt(address).map->l_name : "";
   if (path.empty()) {
     const ssize_t size = readlink("/proc/self/exe", buffer.data(), buffer.size());
     path = size > 0 ? std::string_view(buffer.data(), static_cast<std::size_t>(size))
@@ -57,9 +73,19 @@ std::string_view ModuleName(const void* address, std::span<char> buffer) {
   return path.substr(path.rfind('/') + 1);
 }
 
-bool IsStatic(const void* address) { return ObjectPath(address) != nullptr; }
+bool IsStatic(const void* address) { return ObjectAt(address).map != nullptr; }
 
-bool HasEnded(pid_t thread) { return tgkill(getpid(), thread, 0) != 0 && errno == ESRCH; }
+bool IsImmutable(const void* address, const void* user) {
+  const Object object = ObjectAt(address);
+  if (object.map == nullptr || (!IsExecutable(object) && object.map != ObjectAt(user).map))
+    return false;
+  const std::uintptr_t at = reinterpret_cast<std::uintptr_t>(address) - object.map->l_addr;
+  const auto segments = SegmentsOf(object);
+  return std::any_of(segments.begin(), segments.end(), [&](const ElfW(Phdr) & segment) {
+    return segment.p_type == PT_LOAD && (segment.p_flags & PF_W) == 0 &&
+           at - segment.p_vaddr < segment.p_memsz;
+  });
+}
 
 std::uint64_t Nanoseconds(clockid_t clock) {
   timespec now{};

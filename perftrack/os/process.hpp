@@ -2,8 +2,6 @@
 #ifndef PERFTRACK_OS_PROCESS_HPP_
 #define PERFTRACK_OS_PROCESS_HPP_
 
-#include <sys/types.h>
-
 #include <array>
 #include <cstdint>
 #include <ctime>
@@ -24,8 +22,9 @@ std::string_view ModuleName(const void* address, std::span<char> buffer);
 // Whether the address is in an executable or shared object, and not on a stack or the heap.
 bool IsStatic(const void* address);
 
-// Whether a thread of this process, known by its gettid(), has ended.
-bool HasEnded(pid_t thread);
+// Whether the bytes at `address` stay the same for as long as the module that holds `user` is
+// loaded: they are read-only, and in that module or in the executable.
+bool IsImmutable(const void* address, const void* user);
 
 std::uint64_t Nanoseconds(clockid_t clock = CLOCK_MONOTONIC);
 

@@ -1,15 +1,13 @@
-// The functions of <perftrack/functions.h> that read what was recorded, and printf-style keys.
-#include <perftrack/perftrack.h>
-#include <sys/mman.h>
+// The functions of <perftrack/functions.h> that switch tracking and read what was recorded.
+#include <perftrack/functions.h>
 
-#include <cstdarg>
 #include <perftrack/dump.hpp>
 #include <sstream>
 
-#include "perftrack/os/guards.hpp"
-#include "perftrack/os/memory.hpp"
 #include "perftrack/record/last_error.hpp"
+#include "perftrack/record/observer.hpp"
 #include "perftrack/record/readings.hpp"
+#include "perftrack/record/settings.hpp"
 #include "perftrack/record/stdio_stream.hpp"
 
 struct perftrack_watch {
@@ -38,6 +36,16 @@ int Dump(FILE* file, Write write) {
 const char* Text(const char* text) { return CategoryName(text).data(); }
 
 }  // namespace
+
+void perftrack_set_tracking(int on) noexcept {
+  record::GetSettings();
+  record::SwitchTracking(on != 0);
+  record::observer::StartIfWanted();
+}
+
+int perftrack_is_tracking() noexcept {
+  return __atomic_load_n(&perftrack_v1_tracking, __ATOMIC_RELAXED);
+}
 
 int perftrack_set_cost(const char* category, double seconds) noexcept {
   const CategoryName name = category;
@@ -113,31 +121,3 @@ int perftrack_watch_count(const perftrack_watch* watch, const char* category, si
 }
 
 void perftrack_watch_free(perftrack_watch* watch) noexcept { delete watch; }
-
-void* perftrack_resolve_printf(perftrack_module* module, perftrack_piece category,
-                               const char* format, ...) noexcept {
-  const os::KeepErrno keep_errno;
-  const auto resolve = [&](const char* key, int size) {
-    const perftrack_piece pieces[] = {
-        category, size < 0
-                      ? detail::Bytes("(unprintable)")
-                      : perftrack_piece{key, static_cast<uint64_t>(size), PERFTRACK_PIECE_TEXT_}};
-    return perftrack_resolve(module, PERFTRACK_EVENT_, pieces, 2);
-  };
-  char usual[1024];
-  va_list arguments;
-  va_start(arguments, format);
-  const int size = std::vsnprintf(usual, sizeof usual, Text(format), arguments);
-  va_end(arguments);
-  if (size < static_cast<int>(sizeof usual)) return resolve(usual, size);
-
-  const std::size_t room = static_cast<std::size_t>(size) + 1;
-  auto* large = static_cast<char*>(os::MapZeros(room, os::Use::kDense));
-  if (large == nullptr) return resolve(nullptr, -1);
-  va_start(arguments, format);
-  std::vsnprintf(large, room, format, arguments);
-  va_end(arguments);
-  void* target = resolve(large, size);
-  munmap(large, room);
-  return target;
-}

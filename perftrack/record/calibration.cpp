@@ -2,19 +2,23 @@
 #include "perftrack/record/calibration.hpp"
 
 #include <any>
+#include <atomic>
 #include <cmath>
 #include <unordered_map>
 
+#include "perftrack/model/typical_costs.hpp"
 #include "perftrack/os/process.hpp"
-#include "perftrack/record/shard.hpp"
 
 namespace perftrack {
 namespace record {
 namespace {
 
+// Keeps the compiler from dropping the work, or hoisting it.
 template <class T>
 void Use(const T& value) {
-  __asm__ volatile("" : : "r"(&value) : "memory");
+  static constinit std::atomic<std::uintptr_t> escaped = 0;
+  escaped.store(reinterpret_cast<std::uintptr_t>(&value), std::memory_order_relaxed);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
 }
 
 // Seconds for one run, by the quickest of many short batches, which a busy machine disturbs least.
@@ -92,13 +96,28 @@ CostModel MeasureCosts(const std::function<bool(std::string_view)>& wanted) {
   for (Probe& probe : probes) {
     if (!wanted(probe.category)) continue;
     if (double unmeasured = 0; probe.seconds == 0) {
-      const Muted muted;
       probe.seconds.compare_exchange_strong(unmeasured, probe.time());
     }
     costs.Set(probe.category, std::chrono::duration<double>(probe.seconds.load()),
               CostSource::kMeasured, os::HostName().data());
   }
   return costs;
+}
+
+void AddTypicalCosts(detail::SnapshotData& data) {
+  const std::vector<Record> events = model::UnpricedEvents(data);
+  const CostModel typical = MeasureCosts([&](std::string_view category) {
+    return std::any_of(events.begin(), events.end(),
+                       [&](const Record& event) { return event.category == category; });
+  });
+  Origin prices;
+  model::PriceWithin(
+      events, typical, os::Nanoseconds(CLOCK_PROCESS_CPUTIME_ID),
+      [&](const Record& cost) {
+        const_cast<Record*>(model::FindRecord(data.records, cost))->cost_fs += cost.cost_fs;
+      },
+      prices);
+  model::AddTo(data.origin, prices);
 }
 
 }  // namespace record

@@ -1,7 +1,6 @@
 #include "perftrack/record/clock.hpp"
 
 #include <fmt/format.h>
-#include <perftrack/detail/targets.h>
 #include <perftrack/functions.h>
 
 #include <algorithm>
@@ -10,6 +9,12 @@
 
 #include "perftrack/os/guards.hpp"
 #include "perftrack/os/process.hpp"
+#include "perftrack/record/lock.hpp"
+#include "perftrack/record/storage.hpp"
+
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 namespace perftrack {
 namespace record {
@@ -21,8 +26,6 @@ struct ClockSource {
   double rate;
   const ClockSource* earlier;
 };
-
-constinit std::atomic<std::uint32_t> timing_epoch = 1;
 
 namespace {
 
@@ -37,12 +40,21 @@ constinit std::atomic<double> hardware_rate = 0;
 alignas(ClockSource) constinit const char monotonic_mark = 0;
 const ClockSource* Monotonic() { return reinterpret_cast<const ClockSource*>(&monotonic_mark); }
 
+// Whether the counter runs at one rate, whatever the processor's speed and sleep state.
+bool TicksAreSteady() {
+#ifdef __x86_64__
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  return __get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) != 0 && (edx >> 8 & 1) != 0;
+#else
+  return ReadTicks() != 0;
+#endif
+}
+
 const ClockSource* CurrentSource() {
   if (const ClockSource* source = custom.load(std::memory_order_acquire)) return source;
   Default kind = default_clock.load(std::memory_order_relaxed);
   if (PERFTRACK_UNLIKELY_(kind == Default::kUnknown)) {
-    default_clock = kind =
-        perftrack_ticks_are_steady() != 0 ? Default::kHardware : Default::kMonotonic;
+    default_clock = kind = TicksAreSteady() ? Default::kHardware : Default::kMonotonic;
   }
   return kind == Default::kHardware ? nullptr : Monotonic();
 }
@@ -64,7 +76,7 @@ Instant Now() {
   Instant best{0, 0, UINT64_MAX};
   for (int attempt = 0; attempt < 8; ++attempt) {
     const std::uint64_t before = os::Nanoseconds();
-    const std::uint64_t ticks = perftrack_read_ticks();
+    const std::uint64_t ticks = ReadTicks();
     const std::uint64_t doubt = os::Nanoseconds() - before;
     if (doubt < best.doubt_ns) best = {ticks, before + doubt / 2, doubt};
   }
@@ -106,6 +118,28 @@ Clock Clock::Current() {
 
 std::uint64_t Clock::ReadSource() const { return record::Read(source_); }
 
+bool Clock::is_real() const { return source_ == nullptr || source_ == Monotonic(); }
+
+void Clock::Publish(std::uint32_t epoch) const {
+  using store::Store;
+  const std::uint64_t ticks = is_real() ? Read() : 0;
+  const std::uint64_t ns = os::Nanoseconds();
+  const Lock lock;
+  store::Header& header = storage::Header();
+  if (header.base_ns == 0 || header.ticks_per_second != rate_ ||
+      store::Load(header.clock_epoch) != epoch || !is_real()) {
+    Store(header.base_ns, ns);
+    Store(header.base_ticks, ticks);
+  }
+  Store(header.ticks_per_second, rate_);
+  Store(header.clock_epoch, epoch);
+  std::atomic_ref(header.flags) &= ~std::uint32_t{store::kRealTicks};
+  if (is_real()) storage::Flag(store::kRealTicks);
+  const double slowest = store::Load(header.slowest_clock);
+  Store(header.fastest_clock, std::max(store::Load(header.fastest_clock), rate_));
+  Store(header.slowest_clock, slowest == 0 ? rate_ : std::min(slowest, rate_), store::kRelease);
+}
+
 void SetClock(std::uint64_t (*read)(void*), void* context, double ticks_per_second) {
   record::ClockSource* source = nullptr;
   if (read != nullptr) {
@@ -118,7 +152,8 @@ void SetClock(std::uint64_t (*read)(void*), void* context, double ticks_per_seco
     source->earlier = record::newest_source.exchange(source);
   }
   record::custom = source;
-  ++record::timing_epoch;
+  ++clock_epoch;
+  store::Store(storage::Header().clock_epoch, 0);  // Open timers have no time from here on.
 }
 
 }  // namespace record
@@ -128,5 +163,5 @@ double perftrack_cycles_per_second() noexcept { return perftrack::record::Clock:
 
 uint64_t perftrack_read_cycles() noexcept {
   const perftrack::record::ClockSource* source = perftrack::record::CurrentSource();
-  return source == nullptr ? perftrack_read_ticks() : perftrack::record::Read(source);
+  return source == nullptr ? perftrack::record::ReadTicks() : perftrack::record::Read(source);
 }

@@ -2,65 +2,103 @@
 
 #include <oneapi/tbb/concurrent_hash_map.h>
 
-#include "perftrack/model/text_pool.hpp"
-#include "perftrack/record/forever_allocator.hpp"
-#include "perftrack/store/layout.hpp"
+#include "perftrack/os/memory.hpp"
+#include "perftrack/record/budget.hpp"
+#include "perftrack/text/hash.hpp"
 
 namespace perftrack::record::key_index {
 namespace {
 
+// The index only grows. TBB's own allocator calls dlopen, and the heap adds 16 bytes to each node.
+template <class T>
+struct Allocator {
+  using value_type = T;
+
+  Allocator() = default;
+  template <class Other>
+  Allocator(const Allocator<Other>&) {}
+
+  T* allocate(std::size_t count) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer.
+    const std::size_t size = count * sizeof(T);
+    // TBB doubles its buckets. Without them it still works, only more slowly.
+    const bool allowed = count == 1 || budget::Allows(size, Need::kConstant);
+    void* memory = allowed ? os::AllocateForever(size) : nullptr;
+    if (memory == nullptr) throw std::bad_alloc();
+    budget::Spend(size);
+    return static_cast<T*>(memory);
+  }
+  void deallocate(T*, std::size_t) {}
+
+  friend bool operator==(Allocator, Allocator) { return true; }
+};
+
 // The first cell of a key stands for it. Packed, a node of the map takes 32 bytes and not 48.
 struct __attribute__((packed, aligned(4))) Key {
-  const perftrack_cell* cell;
+  const store::Cell* cell;
   std::uint32_t hash;
 };
 
-std::uint32_t ModuleAndKind(const perftrack_cell& cell) { return cell.tag >> 8; }
+struct Sought {
+  const store::Name& name;
+  std::uint32_t hash;
+};
+
+std::uint32_t HashOf(const store::Name& name) {
+  const auto label = std::bit_cast<std::uint16_t>(name.label);
+  return static_cast<std::uint32_t>(text::HashText(name.key, text::HashText(name.category, label)));
+}
 
 struct Compare {
-  static std::size_t hash(const Key& key) { return key.hash; }
-  static bool equal(const Key& a, const Key& b) {
-    return a.hash == b.hash && ModuleAndKind(*a.cell) == ModuleAndKind(*b.cell) &&
-           store::CategoryOf(*a.cell) == store::CategoryOf(*b.cell) &&
-           store::KeyOf(*a.cell) == store::KeyOf(*b.cell);
+  using is_transparent = void;
+
+  static store::Name NameIn(const Key& key) { return NameOf(*key.cell); }
+  static const store::Name& NameIn(const Sought& sought) { return sought.name; }
+  static std::size_t hash(const auto& key) { return key.hash; }
+  static bool equal(const auto& a, const auto& b) {
+    return a.hash == b.hash && NameIn(a) == NameIn(b);
   }
 };
 
 using Map = tbb::concurrent_hash_map<Key, std::uint32_t, Compare,
-                                     ForeverAllocator<std::pair<const Key, std::uint32_t>>>;
+                                     Allocator<std::pair<const Key, std::uint32_t>>>;
 
-constinit std::atomic<Map*> map = nullptr;
+constinit std::atomic<Map*> shared_map = nullptr;
 constinit std::atomic<std::uint32_t> key_count = 0;
 
-bool HasRoom(std::uint64_t limit) { return key_count.load(std::memory_order_relaxed) < limit; }
-
-std::uint32_t NextId() { return key_count.fetch_add(1, std::memory_order_relaxed); }
+Map& TheMap() {
+  Map* map = shared_map;
+  if (map != nullptr) return *map;
+  Map* fresh = new (Allocator<Map>().allocate(1)) Map;
+  return shared_map.compare_exchange_strong(map, fresh) ? *fresh : *map;
+}
 
 }  // namespace
 
-std::optional<std::uint32_t> Admit(const perftrack_cell& cell, std::uint64_t limit) {
-  const std::uint64_t hash = model::HashText(
-      store::KeyOf(cell), model::HashText(store::CategoryOf(cell), ModuleAndKind(cell)));
-  const Key key{&cell, static_cast<std::uint32_t>(hash)};
+std::uint32_t Find(const store::Name& name) {
+  Map::const_accessor entry;
+  Map* map = shared_map;
+  return map != nullptr && map->find(entry, Sought{name, HashOf(name)}) ? entry->second
+                                                                        : store::kNoKey;
+}
+
+std::uint32_t Add(const store::Cell& cell) {
   try {
-    if (!HasRoom(limit)) {
-      Map::const_accessor entry;
-      return Lasting(map).find(entry, key) ? std::optional(entry->second) : std::nullopt;
-    }
     Map::accessor entry;
-    if (Lasting(map).insert(entry, key)) entry->second = NextId();
+    TheMap().insert(entry, Key{&cell, HashOf(NameOf(cell))});
+    // An insert that throws may leave its node in the map, with no id.
+    if (entry->second == store::kNoKey) entry->second = ++key_count;
     return entry->second;
   } catch (const std::bad_alloc&) {
-    return AdmitUnindexed(limit);
+    // Snapshots go by the text, so a key may have two ids.
+    return ++key_count;
   }
 }
 
-std::optional<std::uint32_t> AdmitUnindexed(std::uint64_t limit) {
-  return HasRoom(limit) ? std::optional(NextId()) : std::nullopt;
-}
+std::uint32_t Size() { return key_count; }
 
 void Forget() {
-  map = nullptr;
+  shared_map = nullptr;
   key_count = 0;
 }
 

@@ -1,20 +1,19 @@
-// The index that all threads share, from a key's module, kind and text to its id.
+// The index that all threads share, from a key's name to its id. Use it on the slow path only.
 #ifndef PERFTRACK_RECORD_KEY_INDEX_HPP_
 #define PERFTRACK_RECORD_KEY_INDEX_HPP_
 
-#include <perftrack/detail/state.h>
-
-#include <cstdint>
-#include <optional>
+#include "perftrack/store/layout.hpp"
 
 namespace perftrack::record::key_index {
 
-// Any thread, but not one that is already inside: it may wait for a lock. If the key is new and
-// fewer than `limit` are known, it gets an id, and the index keeps a pointer to the cell.
-std::optional<std::uint32_t> Admit(const perftrack_cell& cell, std::uint64_t limit);
+// kNoKey if the key is new.
+std::uint32_t Find(const store::Name& name);
 
-// An id that no other key has, for a caller that cannot wait. Snapshots go by the text.
-std::optional<std::uint32_t> AdmitUnindexed(std::uint64_t limit);
+// The id of the cell's key, which another thread may have added meanwhile. The index may keep a
+// pointer to the cell.
+std::uint32_t Add(const store::Cell& cell);
+
+std::uint32_t Size();
 
 // In a forked child.
 void Forget();

@@ -7,18 +7,41 @@
 #include "perftrack/os/descriptor_stream.hpp"
 #include "perftrack/os/file.hpp"
 #include "perftrack/os/guards.hpp"
+#include "perftrack/os/process.hpp"
+#include "perftrack/record/key_index.hpp"
+#include "perftrack/record/lock.hpp"
+#include "perftrack/record/observer.hpp"
 #include "perftrack/record/readings.hpp"
-#include "perftrack/record/registry.hpp"
 #include "perftrack/record/settings.hpp"
+#include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
 
 namespace perftrack::record {
 namespace {
 
+// The child drops all that the parent's threads may have been changing, locks included, and starts
+// from zero. Nothing is held across the fork, so the parent never waits.
+void StartAfterFork() {
+  const os::KeepErrno keep_errno;
+  const os::SignalsBlocked blocked;
+  Lock::Forget();
+  ForgetReadings();
+  ForgetShards();
+  key_index::Forget();
+  storage::Forget();
+  store::Store(storage::Header().started_ns, os::Nanoseconds());
+  ++clock_epoch;
+  observer::Restart();
+}
+
 [[gnu::constructor]] void Start() {
   const os::KeepErrno keep_errno;
-  GetSettings();
-  if (storage::OpenHeader() == nullptr) storage::Restart();
+  WatchThreads();
+  if (!storage::IsOpen()) store::Store(storage::Header().started_ns, os::Nanoseconds());
+  if (const std::string_view choice = GetSettings().choice; !choice.empty()) {
+    const Lock lock;
+    storage::AddFact(store::Type::kChoice, 0, {{}, {}, choice}, 0);
+  }
   pthread_atfork(nullptr, nullptr, StartAfterFork);
 }
 
@@ -44,7 +67,12 @@ void Deliver(const Settings& settings) {
 // The loader runs this after the destructors of everything that links the library.
 [[gnu::destructor]] void Finish() {
   const Settings& settings = GetSettings();
-  if (settings.destination == Destination::kNone || storage::OpenHeader() == nullptr) return;
+  if (settings.destination == Destination::kNone) return;
+  if (!storage::IsOpen()) {
+    if (storage::Header().dropped.count != 0)
+      storage::ComplainOnce("nothing was recorded: the system refused memory");
+    return;
+  }
   try {
     Deliver(settings);
   } catch (const std::exception& error) {

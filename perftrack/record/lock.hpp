@@ -21,7 +21,7 @@ class Lock {
  private:
   static inline constinit std::mutex mutex_;
 
-  os::Uninterrupted uninterrupted_;
+  os::SignalsBlocked blocked_;
   std::lock_guard<std::mutex> held_{mutex_};
 };
 

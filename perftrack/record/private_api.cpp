@@ -28,6 +28,7 @@ bool perftrack_private_is_live_file(std::string_view first_bytes) noexcept {
   return store::IsLiveFile(first_bytes);
 }
 
-int perftrack_private_read_live_file(std::string_view bytes, record::SharedData* data) noexcept {
-  return record::StatusOf([&] { *data = store::ReadLiveFile(bytes).data(); });
+int perftrack_private_read_live_file(std::string_view bytes, bool running,
+                                     record::SharedData* data) noexcept {
+  return record::StatusOf([&] { *data = store::ReadLiveFile(bytes, running).data(); });
 }

@@ -29,6 +29,6 @@ PERFTRACK_EXTERN_ int perftrack_private_set_clock(std::uint64_t (*read)(void* co
 PERFTRACK_EXTERN_ bool perftrack_private_is_live_file(std::string_view first_bytes) noexcept;
 
 PERFTRACK_EXTERN_ int perftrack_private_read_live_file(
-    std::string_view bytes, perftrack::record::SharedData* data) noexcept;
+    std::string_view bytes, bool running, perftrack::record::SharedData* data) noexcept;
 
 #endif  // PERFTRACK_RECORD_PRIVATE_API_HPP_

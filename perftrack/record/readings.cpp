@@ -3,89 +3,133 @@
 #include <algorithm>
 #include <mutex>
 
+#include "perftrack/model/key_text.hpp"
 #include "perftrack/os/process.hpp"
 #include "perftrack/record/calibration.hpp"
-#include "perftrack/record/key_index.hpp"
-#include "perftrack/record/lock.hpp"
-#include "perftrack/record/registry.hpp"
+#include "perftrack/record/observer.hpp"
 #include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
-#include "perftrack/record/values.hpp"
+#include "perftrack/store/counts.hpp"
 #include "perftrack/store/reader.hpp"
 
 namespace perftrack::record {
 namespace {
 
-// Keeps snapshots and resets apart. Recording never takes it.
-constinit std::mutex reading;
+using store::Load;
+using store::Store;
+
+constinit std::mutex reading_mutex;
 constinit std::uint32_t forks = 0;
 
-std::shared_ptr<detail::SnapshotData> Read(store::Span span) {
-  const std::lock_guard lock(reading);
-  const os::Unsanitized unsanitized;
-  storage::NoteRunning(os::Nanoseconds());
-  const auto view = storage::View();
-  return view ? store::Read(*view, span) : std::make_shared<detail::SnapshotData>();
+// Keeps snapshots and resets apart. Recording never takes it. Signals wait, since a handler may
+// call exit, which takes a snapshot.
+struct ReadingLock {
+  os::SignalsBlocked blocked;
+  std::lock_guard<std::mutex> held{reading_mutex};
+  os::Unsanitized unsanitized;
+};
+
+std::shared_ptr<detail::SnapshotData> ReadStore(store::ReadOptions options) {
+  // The program's own clock may do anything, so it is read under no lock.
+  const bool has_timers = Load(storage::Header().ticks_per_second) != 0;
+  const Clock clock = has_timers ? Clock::Current() : Clock();
+  options.end_ticks = has_timers && !clock.is_real() ? clock.Read() : 0;
+
+  const ReadingLock lock;
+  observer::CatchUp();
+  if (has_timers && clock.is_real()) options.end_ticks = clock.Read();
+  options.end_ns = os::Nanoseconds();
+  storage::NoteRunning(options.end_ns);
+  store::Header& header = storage::Header();
+  if (options.reset) Store(header.resets, ++storage::resets, std::memory_order_seq_cst);
+
+  auto data = std::make_shared<detail::SnapshotData>();
+  if (storage::IsOpen()) {
+    data = store::Read(storage::View(), options);
+  } else if (Load(header.dropped.count) != 0) {
+    data->origin.notices.emplace_back(
+        "Counts are missing: the system refused memory, so nothing was recorded.");
+  }
+  if (options.reset) {
+    Store(header.started_ns, options.end_ns);
+    std::atomic_ref(header.flags) &= ~std::uint32_t{
+        store::kScopesOverlapped | store::kMemoryLimitMet | store::kSystemRefusedMemory};
+    // A clock that has been replaced has no part in what follows.
+    const double rate = Load(header.clock_epoch) == clock_epoch ? clock.rate() : 0;
+    Store(header.fastest_clock, rate);
+    Store(header.slowest_clock, rate);
+  }
+  return data;
 }
 
 }  // namespace
 
-void StartAfterFork() {
-  Lock::Forget();
-  new (&reading) std::mutex;
-  ForgetShards();
-  key_index::Forget();
-  ForgetCategoryNames();
-  storage::Forget();
-  ++timing_epoch;
+void ForgetReadings() {
+  new (&reading_mutex) std::mutex;
   ++forks;
 }
 
 std::shared_ptr<detail::SnapshotData> TakeSnapshot() {
-  auto data = Read(store::Span::kSinceReset);
-  const Snapshot snapshot(data);
-  model::ApplyCosts(*data, MeasureCosts([&](std::string_view category) {
-    const auto& prices = data->origin.prices;
-    return !snapshot.records(category, Kind::kEvent).empty() &&
-           std::none_of(prices.begin(), prices.end(),
-                        [&](const Price& price) { return price.category == category; });
-  }));
+  auto data = ReadStore({});
+  AddTypicalCosts(*data);
   return data;
 }
 
-void Reset() {
-  const std::lock_guard lock(reading);
-  if (const auto view = storage::View()) store::MoveBaselines(*view);
-  storage::Restart();
-  if (const auto view = storage::View()) ClearSpans(*view);
-  ++timing_epoch;
-}
+void Reset() { ReadStore({.reset = true, .discard = true}); }
 
 void SetCost(std::string_view category, std::uint64_t femtoseconds) {
   storage::SetCost(model::AsRecorded(category), femtoseconds);
 }
 
+// Items never move, so a word's address stands for it.
 struct Growth::Start {
-  Snapshot counts{Read(store::Span::kLifetime)};
+  std::vector<std::pair<const std::uint64_t*, std::uint64_t>> words;
   std::uint32_t forks_then = forks;
 };
 
-Growth::Growth() : start_(std::make_shared<Start>()) {}
+Growth::Growth() {
+  auto start = std::make_shared<Start>();
+  start_ = start;
+  if (!storage::IsOpen()) return;
+  const os::Unsanitized unsanitized;
+  store::ForEachCount(
+      storage::View(), [](const store::Name&) { return true; },
+      [&](unsigned, const std::uint64_t& word, int) {
+        if (const std::uint64_t count = Load(word); count != 0)
+          start->words.emplace_back(&word, count);
+      });
+  std::sort(start->words.begin(), start->words.end());
+}
 
 std::uint64_t Growth::Count(std::string_view category, std::optional<std::string_view> key) const {
-  const auto now = Read(store::Span::kLifetime);
+  if (!storage::IsOpen()) return 0;
+  const os::Unsanitized unsanitized;
+  const std::string wanted_category = model::AsRecorded(category);
+  const std::string wanted_key = model::AsRecorded(key.value_or(""));
   // A forked child starts from zero.
-  if (start_->forks_then == forks) {
-    const Record* before = start_->counts.begin();
-    for (Record& record : now->records) {
-      if (before != start_->counts.end() && model::Identity(*before) == model::Identity(record)) {
-        record.count -= before++->count;
-      }
-    }
-    std::erase_if(now->records, [](const Record& record) { return record.count == 0; });
+  const auto& words = start_->words;
+  const auto known = start_->forks_then == forks ? words.end() : words.begin();
+  Int128 by_kind[std::size(kKinds)] = {};
+  store::ForEachCount(
+      storage::View(),
+      [&](const store::Name& name) {
+        const std::string_view bare =
+            name.label.function ? name.key.substr(0, name.key.find('\0')) : name.key;
+        return (!key || text::SameText(bare, wanted_key)) &&
+               text::SameText(name.category, wanted_category);
+      },
+      [&](unsigned kind, const std::uint64_t& word, int shift) {
+        const auto before =
+            std::lower_bound(words.begin(), known, std::pair(&word, std::uint64_t{0}));
+        by_kind[kind] +=
+            Int128{Load(word) - (before != known && before->first == &word ? before->second : 0)}
+            << shift;
+      });
+  // Kinds never mix: the first that has grown is the one that is meant.
+  for (const Int128 growth : by_kind) {
+    if (growth != 0) return static_cast<std::uint64_t>(std::min<Int128>(growth, UINT64_MAX));
   }
-  const Snapshot growth(now);
-  return key ? growth.Count(category, *key) : growth.Total(category);
+  return 0;
 }
 
 }  // namespace perftrack::record

@@ -18,6 +18,9 @@ void Reset();
 // Prices a category in later snapshots.
 void SetCost(std::string_view category, std::uint64_t femtoseconds);
 
+// In a forked child.
+void ForgetReadings();
+
 // What was counted since construction, whatever was reset meanwhile.
 class Growth {
  public:

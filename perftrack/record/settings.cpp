@@ -1,6 +1,7 @@
 #include "perftrack/record/settings.hpp"
 
 #include <fmt/format.h>
+#include <perftrack/detail/abi.h>
 #include <pthread.h>
 #include <strings.h>
 #include <unistd.h>
@@ -8,11 +9,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <perftrack/note.hpp>
 
 #include "perftrack/os/guards.hpp"
 
-unsigned char perftrack_tracking_on = 1;
+unsigned char perftrack_v1_tracking = 1;
+// An executable gets its own copy of the switch, which the name above then means. A plug-in that is
+// opened with RTLD_DEEPBIND reads the original, which only this name reaches.
+extern "C" [[gnu::alias("perftrack_v1_tracking"),
+             gnu::visibility("hidden")]] unsigned char perftrack_original_tracking;
 
 namespace perftrack {
 namespace record {
@@ -58,9 +62,24 @@ void ReadDestination(std::string_view out) {
   out.copy(path + size, PATH_MAX - 1 - size);
 }
 
+bool IsOff(std::string_view value) {
+  return Is(value, "0") || Is(value, "off") || Is(value, "false") || Is(value, "no");
+}
+bool IsOn(std::string_view value) {
+  return Is(value, "1") || Is(value, "on") || Is(value, "true") || Is(value, "yes");
+}
+
 void ReadEnvironment() {
   const std::string_view tracking = Variable("PERFTRACK");
-  if (Is(tracking, "0") || Is(tracking, "off") || Is(tracking, "false")) SetTracking(false);
+  if (IsOff(tracking)) {
+    SwitchTracking(false);
+  } else if (!IsOn(tracking)) {
+    // A copy, since some servers write their title over the environment.
+    static char choice[4096];
+    settings.choice = {choice, tracking.copy(choice, sizeof choice)};
+  }
+  settings.observer = !IsOff(Variable("PERFTRACK_OBSERVER"));
+  settings.max_memory = Number("PERFTRACK_MAX_MEMORY", 1024, 1 << 20) << 20;
   ReadDestination(Variable("PERFTRACK_OUT"));
   settings.max_keys = Number("PERFTRACK_MAX_KEYS", 4'000'000, 1'000'000'000);
   settings.vm_rate = Number("PERFTRACK_VM_RATE", 1000, INT32_MAX);
@@ -72,6 +91,12 @@ const Settings& GetSettings() {
   static constinit pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, ReadEnvironment);
   return settings;
+}
+
+void SwitchTracking(bool on) {
+  for (volatile unsigned char* copy : {&perftrack_v1_tracking, &perftrack_original_tracking}) {
+    __atomic_store_n(copy, on ? 1 : 0, __ATOMIC_RELAXED);
+  }
 }
 
 void Complain(std::string_view message) {
@@ -87,11 +112,3 @@ void Complain(std::string_view message) {
 
 }  // namespace record
 }  // namespace perftrack
-
-void perftrack_set_tracking(int on) noexcept {
-  __atomic_store_n(&perftrack_tracking_on, on != 0 ? 1 : 0, __ATOMIC_RELAXED);
-}
-
-int perftrack_is_tracking() noexcept {
-  return __atomic_load_n(&perftrack_tracking_on, __ATOMIC_RELAXED);
-}

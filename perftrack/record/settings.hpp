@@ -14,11 +14,16 @@ struct Settings {
   Destination destination = Destination::kNone;
   char directory[PATH_MAX] = {};  // Absolute, so that the program may change its own.
   std::uint64_t max_keys = 0;
+  std::uint64_t max_memory = 0;  // In bytes.
   std::uint64_t vm_rate = 0;
+  std::string_view choice;  // Of categories; empty for all.
+  bool observer = true;
 };
 
 // The first call reads the environment, and switches tracking off if it says so.
 const Settings& GetSettings();
+
+void SwitchTracking(bool on);
 
 // Writes "perftrack: MESSAGE" as a line to stderr, without allocating.
 void Complain(std::string_view message);

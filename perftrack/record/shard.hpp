@@ -3,28 +3,27 @@
 #ifndef PERFTRACK_RECORD_SHARD_HPP_
 #define PERFTRACK_RECORD_SHARD_HPP_
 
-#include <bitset>
-#include <span>
+#include <perftrack/detail/routes.h>
 
-#include "perftrack/model/key_text.hpp"
 #include "perftrack/os/guards.hpp"
-#include "perftrack/record/modules.hpp"
-#include "perftrack/record/timer_stack.hpp"
+#include "perftrack/record/budget.hpp"
+#include "perftrack/record/frames.hpp"
 #include "perftrack/store/layout.hpp"
+#include "perftrack/text/hash.hpp"
 
-struct perftrack_pointers {
-  perftrack_thread* thread;
-  alignas(PERFTRACK_COUNTERS_AT_) perftrack_counters* counters;
-};
-
-extern "C" PERFTRACK_API constinit thread_local perftrack_pointers perftrack_current;
+extern "C" PERFTRACK_API constinit thread_local perftrack_current perftrack_v1_current;
 
 namespace perftrack::record {
 
-// Room on the stack for the words of some pieces. Room for all 64 that a key may have would cost
-// each thread another page.
-#define PERFTRACK_WORDS_FOR(pieces) \
-  (static_cast<perftrack_words*>(__builtin_alloca((pieces).size() * sizeof(perftrack_words))))
+// The tags of links that are found by their key's id. A node's tag is the complement of its
+// parent's address, and a cell's starts from its site's, so all of these differ.
+enum Tag : std::uint64_t {
+  kCellTag = ~std::uint64_t{1},
+  kBodyTag = ~std::uint64_t{2},
+  kRemainderTag = ~std::uint64_t{3},
+  kFoldedTag = ~std::uint64_t{4},
+  kFoldedRecursiveTag = ~std::uint64_t{5},
+};
 
 struct VmSampling {
   std::uint32_t generation;  // Of the rate that the next sample was drawn at; 0 if none was.
@@ -32,106 +31,120 @@ struct VmSampling {
   std::uint64_t steps_after;  // From the next sample to the end of its period.
 };
 
-// All zero is a valid empty shard. Only its thread may use it.
+// It is itself the first item of its first block. Only its thread may change it, and only inside a
+// SlowPath may it add anything.
 struct Shard {
-  static Shard& Of(perftrack_thread* thread) {
-    return *reinterpret_cast<Shard*>(reinterpret_cast<char*>(thread) - offsetof(Shard, thread));
-  }
+  static Shard* Create();
 
   // The calling thread's, or an empty one that it must not write to.
-  static Shard& Current() { return Of(perftrack_current.thread); }
+  static Shard& Current() { return Of(perftrack_v1_current.thread); }
+  static Shard& Of(const perftrack_thread* shared) {
+    return *store::Around<Shard>(shared, offsetof(store::Thread, shared));
+  }
 
-  // Zeroed room for a record, or null. Readers see it after Publish; a caller that does not publish
-  // it must zero it again.
-  perftrack_record* Reserve(store::Type type, std::size_t size, std::uint32_t key);
-  void Publish(const perftrack_record& record);
+  // A new item with `extra` bytes after it, or null. It starts as zeros, and readers see it once
+  // `fill(item)` has returned.
+  template <class T, class Fill>
+  T* Add(store::Type type, std::uint32_t id, std::size_t extra, Need need, Fill fill) {
+    auto* added = reinterpret_cast<T*>(Reserve(type, id, sizeof(T) + extra, need));
+    if (added == nullptr) return nullptr;
+    fill(*added);
+    Publish();
+    return added;
+  }
+
+  // The same for an item that Find is to find.
+  template <class T, class Fill>
+  T* AddLinked(store::Type type, std::uint32_t key, std::uint64_t tag, Need need, Fill fill,
+               std::size_t extra = 0) {
+    T* added = MakeRoom(need) ? Add<T>(type, key, extra, need, fill) : nullptr;
+    if (added != nullptr) Insert(added->link, LinkById(tag, key));
+    return added;
+  }
 
   template <class T>
-  T* Reserve(store::Type type, std::uint32_t key, std::size_t extra = 0) {
-    return reinterpret_cast<T*>(Reserve(type, sizeof(T) + extra, key));
+  PERFTRACK_ALWAYS_INLINE_ T* Find(std::uint64_t tag, std::uint32_t key) const {
+    return Probe<T>(LinkById(tag, key).hash,
+                    [&](const store::Link& link) { return link.tag == tag && link.key == key; });
   }
 
-  PERFTRACK_ALWAYS_INLINE_ perftrack_cell* Find(std::uint32_t tag,
-                                                std::span<const perftrack_piece> pieces) const {
-    auto* words = PERFTRACK_WORDS_FOR(pieces);
-    return perftrack_find(&thread, tag, pieces.data(), pieces.size(), words);
+  template <class T, class Matches>
+  PERFTRACK_ALWAYS_INLINE_ T* Probe(std::uint64_t hash, Matches matches) const {
+    // The mask first: if a signal handler grows the table in between, the old mask still fits.
+    const std::size_t low_bits = PERFTRACK_LOAD_(mask);
+    store::Link* const* const links = PERFTRACK_LOAD_(table);
+    for (;; ++hash) {
+      store::Link* link = links[hash & low_bits];
+      if (PERFTRACK_UNLIKELY_(link == nullptr)) return nullptr;
+      if (PERFTRACK_LIKELY_(matches(*link))) return store::Around<T>(link, offsetof(T, link));
+    }
   }
 
-  // Makes room in the hash table for one more cell.
-  bool MakeRoom();
-  void Insert(perftrack_cell& cell);
-
-  // A cell that only leads from its signature to `body`, or null.
-  perftrack_cell* AddPrivate(std::uint32_t tag, std::span<const perftrack_piece> pieces,
-                             void* body);
-
-  // One that leads from two addresses to a private record. It is found with FindLink.
-  void Link(const void* from, const void* via, void* record);
-  void* FindLink(const void* from, const void* via) const;
-
-  // Uniform from 0 to `bound` - 1.
-  static std::uint64_t Draw(std::uint64_t& random, std::uint64_t bound) {
-    const std::uint64_t bits = perftrack_hash_word(random += 0x9e3779b97f4a7c15, 0);
-    return static_cast<std::uint64_t>((__uint128_t{perftrack_mix(bits, random | 1)} * bound) >> 64);
+  static store::Link LinkById(std::uint64_t tag, std::uint32_t key) {
+    return {static_cast<std::uint32_t>(text::HashWord(tag, std::uint64_t{key} << 32)), key, tag};
   }
 
-  // First what few threads touch, so that the rest shares one page with the first slots.
-  model::KeyText category_text;
-  model::KeyText key_text;
-  alignas(4096) TimerStack timers;
+  // Makes room in the hash table for one more link.
+  bool MakeRoom(Need need);
+  void Insert(store::Link& link, const store::Link& contents);
+
+  store::Thread thread;
+  store::Link** table;
+  std::size_t mask;
+  OpenTimers timers;
+  store::Block* block;
+  store::Slots* slots;
+  std::size_t link_count;
+  std::size_t path_count;
+  os::StackRange stack;
+  bool knows_stack;  // Whether `stack` is its present thread's.
   VmSampling vm;
   std::uint64_t random;
-  store::Block* block;
-  store::Counters* counters;
-  std::size_t cell_count;
+  std::uint64_t created_ns;
   Shard* next;  // Of all shards.
   Shard* next_free;
   pid_t owner;  // 0 while it is free.
-  std::bitset<kMostModules> named_modules;
-  perftrack_cell* first_table[64];
-  perftrack_thread thread;
-};
-
-std::size_t SignatureSize(std::span<const perftrack_piece> pieces);
-// Writes the signature of `pieces` into a cell, and returns its end.
-char* Sign(perftrack_cell& cell, std::uint32_t tag, std::span<const perftrack_piece> pieces);
-
-// The calling thread's shard, for as long as it is inside the library. If it already was, because
-// this is a signal handler or an allocator that records, it gets a spare one and must not wait.
-class Entry : os::KeepErrno {
- public:
-  Entry();
-  ~Entry();
-
-  // Null if the thread is muted or no shard can be had.
-  Shard* shard() const { return shard_; }
-  // How many entries of this thread are under way beneath this one.
-  unsigned depth() const { return depth_; }
-  // Demangling calls malloc. If that records a type too, the chain must end somewhere.
-  bool MayDemangle() const { return depth_ < 2; }
-
-  // Points this thread's perftrack_row_cache at `offset` into the shard, for as long as it has it.
-  void FillRowCache(std::intptr_t offset, std::uint64_t* counts) const;
+  store::Link* first_table[64];
 
  private:
+  store::Item* Reserve(store::Type type, std::uint32_t id, std::size_t size, Need need);
+  void Publish();
+};
+
+// Uniform from 0 to `bound` - 1.
+std::uint64_t Draw(std::uint64_t& random, std::uint64_t bound);
+
+// Held for each of the rare steps of recording. Signals wait meanwhile, so a handler that records
+// never finds a step half done, or a lock taken by its own thread.
+class SlowPath : os::KeepErrno {
+ public:
+  SlowPath();
+  ~SlowPath();
+
+  // False if this thread is on the slow path already, as when a fault's handler records.
+  explicit operator bool() const { return outermost_; }
+
+  // The calling thread's, which it is given at the first call. If there is none to be had, this is
+  // null, and the event has been counted as dropped.
+  Shard* OwnShard() const;
+
+ private:
+  os::SignalsBlocked blocked_;
   [[no_unique_address]] os::Unsanitized unsanitized_;
-  unsigned depth_;
-  Shard* shard_ = nullptr;
+  bool outermost_;
 };
 
-// The calling thread records nothing while this lives.
-class Muted : os::Guard {
- public:
-  Muted();
-  ~Muted();
+// The newest of the threads' shards, which leads to the rest. Any thread; it takes no lock.
+Shard* FirstShard();
 
- private:
-  os::Uninterrupted uninterrupted_;  // A signal handler's events would be lost.
-  perftrack_pointers before_;
-};
+// The stack of the calling thread, whose shard this is.
+const os::StackRange& StackOf(Shard& shard);
 
-// Has every thread draw its next VM sample afresh.
-void RestartVmCountdowns();
+// Has the C library tell when threads end. Call it as early as possible.
+void WatchThreads();
+// Does so for the calling thread, even if it never records.
+void WatchThisThread();
+bool MainHasEnded();
 
 // In a forked child.
 void ForgetShards();

@@ -13,17 +13,20 @@
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/settings.hpp"
 
-namespace perftrack::record::storage {
+namespace perftrack::record {
+namespace storage {
 namespace {
 
 using store::Block;
-using store::Header;
+using store::Fact;
+using store::kRelease;
 using store::Load;
 using store::Store;
 
-constexpr auto kRelease = std::memory_order_release;
 constexpr std::size_t kChunkUnit = std::size_t{64} * 1024;  // A whole number of pages anywhere.
 constexpr std::size_t kLargestChunk = std::size_t{1} << 30;
+// Kept back for what the totals need, in case the system gives no more.
+constexpr std::size_t kReserve = std::size_t{16} * 1024;
 
 struct Chunk {
   char* start;
@@ -31,16 +34,17 @@ struct Chunk {
   bool in_file;
 };
 
-// A record that belongs to the process and not to a shard, and so goes into each of its stores.
-struct Lasting {
-  Lasting* next;
-  perftrack_record* stored;  // Its copy in the current store.
-  perftrack_record record;   // The rest of it follows.
+// A fact belongs to the process and not to a shard, and so goes into each of its stores.
+struct KeptFact {
+  KeptFact* next;
+  Fact* stored;  // Its copy in the current store.
+  Fact fact;     // Its text follows.
 };
 
 // Changed under Lock.
 struct State {
-  std::atomic<Header*> header;
+  std::atomic<store::Header*> header;
+  store::Header early_header;
   std::array<Chunk, 256> chunks;
   std::atomic<std::size_t> chunk_count;
   std::size_t total_size;
@@ -52,9 +56,7 @@ struct State {
 };
 
 constinit State state{};
-constinit Lasting* costs = nullptr;
-constinit Lasting* places = nullptr;
-constinit std::uint64_t started_ns = 0;
+constinit KeptFact* facts = nullptr;
 
 constexpr std::size_t RoundUp(std::size_t size, std::size_t unit) {
   return (size + unit - 1) / unit * unit;
@@ -72,6 +74,7 @@ void GiveUpFile() {
 Block* Carve(std::size_t size) {
   auto* block = reinterpret_cast<Block*>(state.chunks[state.chunk_count - 1].start + state.taken);
   state.taken += size;
+  block->address = block;
   Store(block->size, static_cast<std::uint32_t>(size), kRelease);
   return block;
 }
@@ -82,51 +85,43 @@ std::size_t Room() {
 
 bool AddChunk(std::size_t least) {
   if (state.chunk_count == state.chunks.size()) return false;
+  const os::Uninterrupted uninterrupted;
+  const std::size_t most = std::min<std::size_t>(kLargestChunk, GetSettings().max_memory / 32);
   const std::size_t size =
-      RoundUp(std::clamp(state.total_size / 4, least, kLargestChunk), kChunkUnit);
+      RoundUp(std::max(std::min(state.total_size / 4, most), least), kChunkUnit);
   void* start = state.file_grows ? state.file.Extend(size) : nullptr;
   if (start == nullptr && state.file_grows) GiveUpFile();
-  if (start == nullptr) start = os::MapZeros(size, os::Use::kDense);
-  if (start == nullptr) return false;
-
+  if (start == nullptr) start = os::MapZeros(size);
+  if (start == nullptr) {
+    Flag(store::kSystemRefusedMemory);
+    return false;
+  }
   // In a file the chain of blocks runs on into the next chunk.
   if (Room() != 0) Carve(Room());
   state.chunks[state.chunk_count] = {static_cast<char*>(start), size, state.file_grows};
   ++state.chunk_count;
   state.taken = 0;
   state.total_size += size;
-  if (state.file_grows && state.header != nullptr)
-    Store(state.header.load()->size, state.total_size);
+  if (state.file_grows) Store(Header().size, state.total_size);
   return true;
 }
 
-Block* Take(std::size_t size) { return Room() >= size || AddChunk(size) ? Carve(size) : nullptr; }
+Block* Take(std::size_t size, Need need) {
+  if (!budget::Allows(size, need)) return nullptr;
+  if (Room() < size + kReserve && !AddChunk(size + kReserve) &&
+      (need == Need::kDetail || Room() < size))
+    return nullptr;
+  budget::Spend(size);
+  return Carve(size);
+}
 
-bool Publish(Lasting& lasting) {
-  const std::size_t size = std::size_t{lasting.record.words} * 8;
-  Block* block = Take(RoundUp(sizeof(Block) + size, 64));
+bool Publish(KeptFact& kept) {
+  const std::size_t size = SizeOf(kept.fact.item);
+  Block* block = Take(RoundUp(sizeof(Block) + size, 64), Need::kTotals);
   if (block == nullptr) return false;
-  lasting.stored = static_cast<perftrack_record*>(std::memcpy(block + 1, &lasting.record, size));
+  kept.stored = static_cast<Fact*>(std::memcpy(block + 1, &kept.fact, size));
   Store(block->used, static_cast<std::uint32_t>(size), kRelease);
   return true;
-}
-
-// Adds `fixed`, followed by the texts, to `list` and to the store if that is open.
-template <class Fixed>
-bool Keep(Lasting*& list, store::Type type, Fixed fixed,
-          std::initializer_list<std::string_view> texts) {
-  std::size_t size = sizeof fixed;
-  for (const std::string_view text : texts) size += text.size();
-  fixed.record.type = static_cast<std::uint16_t>(type);
-  fixed.record.words = static_cast<std::uint16_t>(RoundUp(size, 8) / 8);
-  auto* lasting = static_cast<Lasting*>(os::AllocateForever(sizeof(Lasting) + size));
-  if (lasting == nullptr) return false;
-  char* end = std::copy_n(reinterpret_cast<const char*>(&fixed), sizeof fixed,
-                          reinterpret_cast<char*>(lasting) + offsetof(Lasting, record));
-  for (const std::string_view text : texts) end = std::copy(text.begin(), text.end(), end);
-  lasting->next = list;
-  Store(list, lasting, kRelease);  // Whole before it is listed, in case of a fork.
-  return state.header == nullptr || Publish(*lasting);
 }
 
 // The random part keeps reused pids, and containers that share a host name, apart.
@@ -142,30 +137,36 @@ void CreateFile() {
   if (!state.file_grows) GiveUpFile();
 }
 
-bool Open(const Settings& settings) {
+bool OpenLocked() {
+  if (IsOpen()) return true;
+  const os::Uninterrupted uninterrupted;
+  const Settings& settings = GetSettings();
   const bool wants_file = settings.destination == Destination::kDirectory;
   if (wants_file) CreateFile();
-  const bool mapped = AddChunk(sizeof(Header));
+  const bool mapped = AddChunk(sizeof(store::Header));
   if (wants_file && !state.file_grows) state.file.Remove();
   if (!mapped) return false;
 
-  auto& header = *reinterpret_cast<Header*>(state.chunks[0].start);
+  auto& header = *new (state.chunks[0].start) store::Header{};
   state.taken = sizeof header;
   store::kMagic.copy(header.magic, sizeof header.magic);
   header.version = store::kVersion;
+  const store::Header& early = state.early_header;
+  header.flags = Load(early.flags);
+  header.dropped.count = Load(early.dropped.count);
   header.size = state.total_size;
-  header.epoch = epoch;
+  header.resets = resets;
   header.max_keys = settings.max_keys;
+  header.max_memory = settings.max_memory;
   header.seen_ns = os::Nanoseconds();
-  header.started_ns = started_ns != 0 ? started_ns : header.seen_ns;
+  header.started_ns = Load(early.started_ns) != 0 ? Load(early.started_ns) : header.seen_ns;
+  header.pid = static_cast<std::uint32_t>(getpid());
   std::memcpy(header.host, os::HostName().data(), sizeof header.host);
   const std::string_view command = os::CommandLine(header.command).substr(0, sizeof header.command);
   std::memmove(header.command, command.data(), command.size());
   header.command_size = static_cast<std::uint32_t>(command.size());
   state.header = &header;
-  for (Lasting* list : {costs, places}) {
-    for (; list != nullptr; list = list->next) Publish(*list);
-  }
+  for (KeptFact* kept = facts; kept != nullptr; kept = kept->next) Publish(*kept);
 
   // Only now may a reader of the directory find the file.
   if (state.file_grows && !state.file.Reveal()) {
@@ -177,18 +178,27 @@ bool Open(const Settings& settings) {
 
 }  // namespace
 
-Block* TakeBlock(std::size_t size) {
-  const Settings& settings = GetSettings();
+Block* TakeBlock(std::size_t size, Need need) {
   const Lock lock;
-  return state.header != nullptr || Open(settings) ? Take(size) : nullptr;
+  return OpenLocked() ? Take(size, need) : nullptr;
 }
 
-Header* OpenHeader() { return state.header.load(std::memory_order_acquire); }
+bool Open() {
+  if (IsOpen()) return true;
+  const os::KeepErrno keep_errno;
+  const Lock lock;
+  return OpenLocked();
+}
 
-std::optional<store::View> View() {
-  if (OpenHeader() == nullptr) return std::nullopt;
-  // A shard may move on to a new chunk meanwhile, but then all that is missed is its newest
-  // records.
+bool IsOpen() { return state.header != nullptr; }
+
+store::Header& Header() {
+  store::Header* header = state.header;
+  return header != nullptr ? *header : state.early_header;
+}
+
+store::View View() {
+  // A shard may move on to a new chunk meanwhile, but then all that is missed is its newest items.
   std::vector<std::string_view> chunks(state.chunk_count);
   for (std::size_t i = 0; i < chunks.size(); ++i) {
     chunks[i] = {state.chunks[i].start, state.chunks[i].size};
@@ -197,65 +207,42 @@ std::optional<store::View> View() {
 }
 
 void Flag(store::Flags flag) {
-  Header* header = OpenHeader();
-  if (header != nullptr && (Load(header->flags) & flag) == 0)
-    std::atomic_ref(header->flags) |= flag;
+  std::uint32_t& flags = Header().flags;
+  if ((Load(flags) & flag) == 0) std::atomic_ref(flags) |= flag;
 }
 
-void NoteClock(double ticks_per_second) {
-  Header* header = OpenHeader();
-  if (header == nullptr || Load(header->slowest_clock) == ticks_per_second) return;
-  const Lock lock;
-  const double slowest = Load(header->slowest_clock);
-  Store(header->fastest_clock,
-        std::max(slowest == 0 ? 0 : Load(header->fastest_clock), ticks_per_second));
-  if (slowest == 0 || ticks_per_second < slowest)
-    Store(header->slowest_clock, ticks_per_second, kRelease);
-}
+void Count(store::Counter& counter) { ++std::atomic_ref(counter.count); }
 
 void NoteRunning(std::uint64_t now_ns) {
-  Header* header = OpenHeader();
-  if (header != nullptr && now_ns > Load(header->seen_ns)) Store(header->seen_ns, now_ns);
+  if (now_ns > Load(Header().seen_ns)) Store(Header().seen_ns, now_ns);
+}
+
+const Fact* AddFact(store::Type type, std::uint32_t id, const store::Name& name,
+                    std::uint64_t number) {
+  const std::size_t size = RoundUp(sizeof(Fact) + name.key.size() + name.category.size(), 8);
+  if (!budget::Allows(size, Need::kConstant)) return nullptr;
+  auto* kept = static_cast<KeptFact*>(os::AllocateForever(offsetof(KeptFact, fact) + size));
+  if (kept == nullptr) return nullptr;
+  budget::Spend(size);
+  kept->fact.item = {type, static_cast<std::uint16_t>(size / 8), id};
+  kept->fact.number = number;
+  WriteName(kept->fact, sizeof(Fact), name);
+  if (IsOpen() && !Publish(*kept)) return nullptr;
+  kept->next = facts;
+  Store(facts, kept, kRelease);  // Whole before it is listed, in case of a fork.
+  return &kept->fact;
 }
 
 void SetCost(std::string_view category, std::uint64_t femtoseconds) {
-  const auto as_cost = [](perftrack_record* record) {
-    return reinterpret_cast<store::Cost*>(record);
-  };
   const Lock lock;
-  for (Lasting* cost = costs; cost != nullptr; cost = cost->next) {
-    if (store::NameOf(*as_cost(&cost->record)) != category) continue;
-    as_cost(&cost->record)->femtoseconds = femtoseconds;
-    if (cost->stored != nullptr) Store(as_cost(cost->stored)->femtoseconds, femtoseconds);
+  for (KeptFact* kept = facts; kept != nullptr; kept = kept->next) {
+    if (kept->fact.item.type != store::Type::kCost || NameOf(kept->fact).key != category) continue;
+    kept->fact.number = femtoseconds;
+    if (kept->stored != nullptr) Store(kept->stored->number, femtoseconds);
     return;
   }
-  if (!Keep(costs, store::Type::kCost, store::Cost{{}, femtoseconds, category.size()},
-            {category})) {
-    Flag(store::kEventsDropped);
-  }
-}
-
-bool NamePlace(std::uint32_t place, std::string_view module, std::string_view category,
-               std::string_view key) {
-  const store::Place fixed{{0, 0, place},
-                           static_cast<std::uint16_t>(module.size()),
-                           static_cast<std::uint16_t>(category.size()),
-                           static_cast<std::uint32_t>(key.size())};
-  const Lock lock;
-  return Keep(places, store::Type::kPlace, fixed, {module, category, key});
-}
-
-void Restart() {
-  const Lock lock;
-  started_ns = os::Nanoseconds();
-  const std::uint32_t next = std::max<std::uint32_t>(epoch + 1, 1);
-  if (Header* header = state.header; header != nullptr) {
-    Store(header->started_ns, started_ns);
-    Store(header->slowest_clock, 0);
-    std::atomic_ref(header->flags) &= ~std::uint32_t{store::kEventsDropped};
-    Store(header->epoch, next, kRelease);
-  }
-  epoch.exchange(next);  // What the caller reads next must not be read before this.
+  if (AddFact(store::Type::kCost, 0, {{}, {}, category}, femtoseconds) == nullptr)
+    throw std::bad_alloc();
 }
 
 std::string_view FileStem() { return state.stem.data(); }
@@ -278,8 +265,16 @@ void Forget() {
   const bool complained = state.complained;
   new (&state) State{};
   state.complained = complained;
-  for (Lasting* cost = costs; cost != nullptr; cost = cost->next) cost->stored = nullptr;
-  Restart();
+  for (KeptFact* kept = facts; kept != nullptr; kept = kept->next) kept->stored = nullptr;
+  budget::spent = 0;
 }
 
-}  // namespace perftrack::record::storage
+}  // namespace storage
+
+bool budget::Allows(std::size_t size, Need need) {
+  const bool allowed = spent + size <= GetSettings().max_memory / 16 * static_cast<unsigned>(need);
+  if (!allowed) storage::Flag(store::kMemoryLimitMet);
+  return allowed;
+}
+
+}  // namespace perftrack::record

@@ -4,34 +4,36 @@
 
 #include <optional>
 
+#include "perftrack/record/budget.hpp"
 #include "perftrack/store/view.hpp"
 
 namespace perftrack::record::storage {
 
-// Rises at each reset. It is never 0.
-inline constinit std::atomic<std::uint32_t> epoch = 1;
+inline constinit std::atomic<std::uint32_t> resets = 0;
 
-// Any thread. `size` is a multiple of 64. The first call opens the store. Null without memory.
-store::Block* TakeBlock(std::size_t size);
+// Any thread, with signals blocked. `size` is a multiple of 64. Null without memory.
+store::Block* TakeBlock(std::size_t size, Need need);
 
-// Null until the store is open.
-store::Header* OpenHeader();
+// Opens the store if it is not open. False without memory.
+bool Open();
+bool IsOpen();
 
-// Empty until the store is open.
-std::optional<store::View> View();
+// Until the store is open this is one in memory, which the store's own then starts as a copy of.
+store::Header& Header();
 
-// These leave the reader of the store a fact, if the store is open.
+// Of a store that is open.
+store::View View();
+
 void Flag(store::Flags flag);
-void NoteClock(double ticks_per_second);
+void Count(store::Counter& counter);  // One of the header's, which all threads share.
 void NoteRunning(std::uint64_t now_ns);
 
-// These two hold in forked children too. NamePlace returns false without memory.
-void SetCost(std::string_view category, std::uint64_t femtoseconds);
-bool NamePlace(std::uint32_t place, std::string_view module, std::string_view category,
-               std::string_view key);
+// Adds a fact to this store, and to those of forked children. Call it under Lock. Null without
+// memory.
+const store::Fact* AddFact(store::Type type, std::uint32_t id, const store::Name& name,
+                           std::uint64_t number);
 
-// Starts the wall time, the notices and a new epoch from now.
-void Restart();
+void SetCost(std::string_view category, std::uint64_t femtoseconds);
 
 // The name, without an extension, of this process's files.
 std::string_view FileStem();

@@ -1,293 +1,346 @@
 // Beginning and ending timers.
-#include <functional>
-#include <utility>
-
-#include "perftrack/os/memory.hpp"
-#include "perftrack/record/resolve.hpp"
-#include "perftrack/record/settings.hpp"
-#include "perftrack/record/storage.hpp"
+//
+// A thread's timers read the clock less what its timers have cost so far, which takes that cost out
+// of the calls around them.
+#include "perftrack/os/process.hpp"
+#include "perftrack/record/keys.hpp"
+#include "perftrack/record/lock.hpp"
+#include "perftrack/record/paths.hpp"
+#include "perftrack/record/values.hpp"
 
 namespace perftrack::record {
 namespace {
 
+using store::Body;
 using store::Load;
 using store::Node;
 using store::Store;
-using store::Timer;
 
-// Direct recursion takes no frame. Deeper calls than this are counted, but not timed.
-constexpr std::size_t kMostFrames = std::size_t{1} << 18;
-
-constinit std::atomic<std::uint32_t> node_count = 0;
-
-TimerStack& OwnStack() { return Shard::Current().timers; }
+// A timer's fields may be any bytes, if the unit that began it has recording compiled out.
+constexpr std::uint64_t kCheck = 0x7065726674726163;
+// Past the limit on paths, one is added each time that folded calls have taken this long.
+constexpr std::uint64_t kHeavyNs = 1'000'000;
 
 class Busy {
  public:
-  PERFTRACK_ALWAYS_INLINE_ explicit Busy(TimerStack& stack) : stack_(stack) { Set(true); }
+  PERFTRACK_ALWAYS_INLINE_ explicit Busy(OpenTimers& timers)
+      : timers_(timers), state_(timers.state) {
+    Set(state_ | OpenTimers::kBusy);
+  }
   Busy(const Busy&) = delete;
   Busy& operator=(const Busy&) = delete;
-  PERFTRACK_ALWAYS_INLINE_ ~Busy() { Set(false); }
+  PERFTRACK_ALWAYS_INLINE_ ~Busy() { Set(state_); }
 
  private:
-  PERFTRACK_ALWAYS_INLINE_ void Set(bool busy) {
+  PERFTRACK_ALWAYS_INLINE_ void Set(std::uint64_t state) {
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    stack_.busy = busy;
+    timers_.state = state;
     std::atomic_signal_fence(std::memory_order_seq_cst);
   }
 
-  TimerStack& stack_;
+  OpenTimers& timers_;
+  std::uint64_t state_;
 };
 
-// The entry's node for `timer` under `parent`, or null.
-Node* NodeOf(const Entry& entry, const Timer& timer, const Node* parent) {
-  Shard& shard = *entry.shard();
-  if (void* known = shard.FindLink(&timer, parent)) return static_cast<Node*>(known);
-  if (parent != nullptr && node_count.load(std::memory_order_relaxed) >= GetSettings().max_keys) {
-    storage::Flag(store::kNodeLimitMet);
-    return NodeOf(entry, timer, nullptr);
-  }
-  auto* node = shard.Reserve<Node>(store::Type::kNode, timer.values.record.key);
-  if (node == nullptr) return nullptr;
-  node->id = ++node_count;
-  node->parent = parent != nullptr ? parent->id : 0;
-  shard.Publish(node->record);
-  shard.Link(&timer, parent, node);
-  return node;
+PERFTRACK_ALWAYS_INLINE_ void Begin(perftrack_timer& timer, void* frame, Node& node,
+                                    std::uint64_t serial) {
+  timer.frame = frame;
+  timer.target = &node;
+  timer.serial = serial;
+  timer.check = serial ^ kCheck;
 }
 
-[[gnu::noinline]] Node* FindNode(Timer& timer, const Node* parent) {
-  auto* node = static_cast<Node*>(Shard::Current().FindLink(&timer, parent));
-  if (node == nullptr) {
-    const Entry entry;
-    // A spare shard cannot refer to the nodes of the thread's own.
-    if (entry.shard() == nullptr || entry.depth() != 0) return nullptr;
-    node = NodeOf(entry, timer, parent);
-  }
-  timer.last_parent = parent;
-  timer.last_node = node;
-  return node;
+template <class ReadClock>
+PERFTRACK_ALWAYS_INLINE_ void Start(Shard& shard, perftrack_timer& timer, Frame& frame,
+                                    Position position, ReadClock read) {
+  const std::uint64_t serial = ++shard.timers.serial;
+  Begin(timer, &frame, *position.node, serial);
+  Store(frame.shared.node, position.node);
+  Store(frame.shared.path, position.path);
+  Store(frame.shared.inner_ns, 0);
+  timer.start = read();
+  Store(frame.shared.start, timer.start - shard.thread.timer_ticks);
+  Store(frame.shared.serial, serial, store::kRelease);
 }
 
-// Brings the stack's clock up to date, and gives it frames. False if it cannot be used now.
-[[gnu::noinline]] bool Prepare(TimerStack& stack) {
-  if (stack.busy) return false;
-  const Entry entry;
-  if (entry.shard() == nullptr || &entry.shard()->timers != &stack) return false;
-  const Busy busy(stack);
-  if (stack.top == nullptr) {
-    auto* frames = static_cast<Frame*>(os::MapZeros(kMostFrames * sizeof(Frame), os::Use::kSparse));
-    if (frames == nullptr) return false;
-    *frames = {.serial = UINT64_MAX,
-               .scope = UINTPTR_MAX,
-               .active = nullptr,
-               .node = nullptr,
-               .inner_ns = 0};
-    stack.top = stack.bottom = frames;
-    stack.limit = frames + kMostFrames - 1;
-  }
-  const std::uint32_t epoch = timing_epoch.load(std::memory_order_acquire);
-  stack.clock = Clock::Current();
-  storage::NoteClock(stack.clock.rate());
-  stack.epoch = epoch;
+// Direct recursion adds nothing to its key's total or to anyone's self time, so it needs no frame.
+PERFTRACK_ALWAYS_INLINE_ bool TryRepeat(Shard& shard, const Frame& outer, const Node& node) {
+  if (node.body != outer.shared.node->body || node.recursive == 0) return false;
+  Store(shard.thread.timer_ticks, shard.thread.timer_ticks + shard.timers.costs.recursive);
   return true;
 }
 
-// The value of Frame::scope.
-std::uintptr_t PlaceOf(const perftrack_timer& scope, std::uintptr_t stack_pointer) {
-  const auto address = reinterpret_cast<std::uintptr_t>(&scope);
-  return address >= stack_pointer ? address : address | std::uintptr_t{1} << 63;
+PERFTRACK_ALWAYS_INLINE_ void AddCall(Node& node, std::uint64_t ticks, std::uint64_t ns,
+                                      std::uint64_t inner_ns) {
+  // For one call this may fall below zero, by as much as the timers' cost varies.
+  PERFTRACK_ADD_(node.self_ns.count, ns - inner_ns);
+  if (PERFTRACK_UNLIKELY_(node.recursive != 0)) return;
+  Body& body = *node.body;
+  PERFTRACK_ADD_(body.ns.count, ns);
+  PERFTRACK_ADD_(body.ticks.count, ticks);
+  AddValue(body, static_cast<std::int64_t>(ns));
 }
 
-// A scope is over if another thread has ended it, or if a longjmp has left it: then the stack has
-// shrunk past it, or a new scope has its place.
-bool IsOver(const Frame& frame, std::uintptr_t new_place, std::uintptr_t stack_pointer) {
-  return frame.scope < stack_pointer || frame.scope == new_place || Load(frame.serial) == 0;
+// Returns the call's ticks. Readers must see it closed before they see its time added.
+PERFTRACK_ALWAYS_INLINE_ std::uint64_t Close(Shard& shard, Frame& frame, std::uint64_t now) {
+  const TimerCosts& costs = shard.timers.costs;
+  const std::uint64_t spent = shard.thread.timer_ticks;
+  Store(shard.thread.timer_ticks, spent + costs.whole);
+  Store(frame.shared.serial, 0);
+  return Clock::Elapsed(frame.shared.start + costs.inside, now - spent);
 }
 
-[[gnu::noinline]] void DropFinished(TimerStack& stack, const Timer& timer, std::uintptr_t scope,
-                                    std::uintptr_t stack_pointer) {
-  const auto* outer = static_cast<const Frame*>(*timer.active);
-  if (outer != nullptr && outer->scope == scope) stack.AbandonAbove(outer - 1);
-  while (IsOver(*stack.top, scope, stack_pointer)) {
-    stack.AbandonAbove(stack.top - 1);
+// Timers of no key, which no reader counts, show what one costs here.
+[[gnu::noinline]] TimerCosts MeasureCosts(Shard& shard) {
+  auto* body = static_cast<Body*>(OnSlowPath([](Shard& own) {
+    return own.Add<Body>(store::Type::kBody, store::kNoKey, 0, Need::kDetail, [](Body&) {});
+  }));
+  if (body == nullptr) return {};
+  constexpr std::uint64_t kCalls = 128;
+  const auto time_calls = [&] {
+    const std::uint64_t start = shard.timers.clock.Read();
+    for (std::uint64_t i = 0; i < kCalls; ++i) {
+      perftrack_timer timer;
+      perftrack_open_timer(&timer, &body->last, nullptr);
+      perftrack_close_timer(&timer);
+    }
+    return (shard.timers.clock.Read() - start + kCalls / 2) / kCalls;
+  };
+  // The quickest batch is the one that was disturbed least.
+  TimerCosts costs{UINT64_MAX, 0, UINT64_MAX};
+  for (int batch = 0; batch < 16; ++batch) {
+    const std::uint64_t before = body->ticks.count;
+    if (const std::uint64_t whole = time_calls(); whole < costs.whole) {
+      costs = {whole, (body->ticks.count - before + kCalls / 2) / kCalls, costs.recursive};
+    }
+    perftrack_timer outer;
+    perftrack_open_timer(&outer, &body->last, nullptr);
+    costs.recursive = std::min(costs.recursive, time_calls());
+    perftrack_close_timer(&outer);
   }
-  // One that another thread has ended may lie beneath open ones. Its key is no longer active.
-  if (auto* ended = static_cast<Frame*>(*timer.active);
-      ended != nullptr && Load(ended->serial) == 0) {
-    *std::exchange(ended->active, nullptr) = nullptr;
+  return costs;
+}
+
+// The first thread that needs them measures the costs for all.
+void LearnCosts(Shard& shard) {
+  static constinit TimerCosts shared{};
+  static constinit std::atomic<bool> measured = false;
+  shard.timers.has_costs = true;
+  const TimerCosts costs = measured ? TimerCosts{} : MeasureCosts(shard);
+  const Lock lock;
+  if (!measured) shared = costs;
+  measured = true;
+  shard.timers.costs = shared;
+  Store(storage::Header().timer_cost_ns,
+        static_cast<double>(shard.timers.clock.Nanoseconds(shared.whole)));
+}
+
+// Brings the thread's timers up to date with the clock, and with the thread itself if it is new.
+void Prepare(Shard& shard, std::uint32_t epoch) {
+  OpenTimers& timers = shard.timers;
+  timers.state = OpenTimers::kBusy;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  LeaveAllFrames(shard);
+  timers.top = &timers.root;
+  timers.root.shared.node = timers.root.shared.path = &shard.thread.root;
+  timers.root.plain = StackOf(shard).high;
+  timers.clock = Clock::Current();
+  timers.costs = {};
+  timers.has_costs = !timers.clock.is_real();
+  timers.serial = std::uint64_t{epoch} << store::kEpochShift |
+                  (timers.serial & ((std::uint64_t{1} << store::kEpochShift) - 1));
+  timers.clock.Publish(epoch);
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  timers.state = epoch | (timers.clock.is_hardware() ? 0 : OpenTimers::kOtherClock);
+}
+
+bool IsFoldedAbove(const Frame& outer, const Body& body) {
+  const Frame* frame = &outer;
+  for (int looked = 0; looked < 1000 && frame->shared.path->role == store::Role::kFiller;
+       ++looked) {
+    if (IsSameKey(*frame->shared.node->body, body)) return true;
+    if (frame->shared.outer_serial != 0 &&
+        frame->shared.outer_serial != Load(frame->outer()->shared.serial))
+      break;
+    frame = frame->outer();
   }
+  return false;
 }
 
-// Another thread may read `inner_ns` as it ends the scope.
-void AddInner(Frame& frame, std::uint64_t ns) { Store(frame.inner_ns, frame.inner_ns + ns); }
-
-PERFTRACK_ALWAYS_INLINE_ void AddCall(Timer& timer, std::uint64_t ticks, std::int64_t ns) {
-  perftrack_add_to_distribution(&timer.values, ns);
-  PERFTRACK_ADD_(timer.cycles, ticks);
-}
-
-PERFTRACK_ALWAYS_INLINE_ void AddSelf(Node& node, std::int64_t ns, std::uint64_t inner_ns) {
-  PERFTRACK_ADD_(node.self_ns.count, Clock::Elapsed(inner_ns, static_cast<std::uint64_t>(ns)));
-}
-
-PERFTRACK_ALWAYS_INLINE_ void Push(TimerStack& stack, perftrack_timer& scope, Timer& timer,
-                                   Node* node, void** active, std::uintptr_t place) {
-  Frame* const frame = ++stack.top;
-  scope.target = &timer;
-  scope.frame = frame;
-  scope.epoch = stack.epoch;
-  Store(frame->serial, scope.serial = ++stack.serial);
-  frame->scope = place;
-  frame->active = active;
-  frame->node = node;
-  Store(frame->inner_ns, 0);
-  if (active != nullptr) *active = frame;
-}
-
-[[gnu::noinline]] void BeginAnyhow(perftrack_timer& scope, Timer& timer,
-                                   std::uintptr_t stack_pointer) {
-  TimerStack& stack = OwnStack();
-  scope.target = nullptr;
-  if ((stack.busy || stack.epoch != timing_epoch.load(std::memory_order_relaxed)) &&
-      !Prepare(stack)) {
-    PERFTRACK_ADD_(timer.values.calls.count, 1);
-    return;
-  }
-  const Busy busy(stack);
-  const std::uintptr_t place = PlaceOf(scope, stack_pointer);
-  auto* outer = static_cast<Frame*>(*timer.active);
-  if (IsOver(*stack.top, place, stack_pointer) ||
-      (outer != nullptr && (outer->scope == place || Load(outer->serial) == 0))) {
-    DropFinished(stack, timer, place, stack_pointer);
-    outer = static_cast<Frame*>(*timer.active);
-  }
-
-  const Node* parent = stack.top->node;
-  Node* node = outer != nullptr ? outer->node
-               : timer.last_node != nullptr && timer.last_parent == parent
-                   ? timer.last_node
-                   : FindNode(timer, parent);
-  PERFTRACK_ADD_((outer != nullptr ? timer.recursive : timer.values.calls).count, 1);
-  if (node == nullptr) return;
-  PERFTRACK_ADD_(node->calls.count, 1);
-  if (node == parent || stack.top == stack.limit) return;
-  Push(stack, scope, timer, node, outer != nullptr ? nullptr : timer.active, place);
-  // A recursive call has self time, but adds nothing to its key's total.
-  if (outer != nullptr) scope.serial = ~scope.serial;
-  scope.start = stack.clock.Read();
-}
-
-// For a scope whose frame is on another thread, or has been dropped. It becomes a root here.
-void EndDetached(const perftrack_timer& scope, Frame& frame, std::uint64_t serial, bool outermost) {
+// For a signal handler that has interrupted a timer's begin or end. Its call becomes a root.
+void BeginApart(Shard& shard, perftrack_timer& timer, Body& body) {
+  Node* node = Descend(shard, shard.thread.root, body).node;
+  CountCall(node);
   const Clock clock = Clock::Current();
-  const std::uint64_t ticks = Clock::Elapsed(scope.start, clock.Read());
-  std::uint64_t inner_ns = Load(frame.inner_ns, std::memory_order_acquire);
-  if (!std::atomic_ref(frame.serial).compare_exchange_strong(serial, 0)) inner_ns = 0;
-  if (!outermost || scope.epoch != timing_epoch.load(std::memory_order_relaxed)) return;
-
-  Timer* timer = nullptr;
-  Node* root = nullptr;
-  {
-    const Entry entry;
-    timer = static_cast<Timer*>(ResolveLike(entry, *static_cast<Timer*>(scope.target)->cell));
-    if (timer == nullptr) return;
-    root = NodeOf(entry, *timer, nullptr);
-  }
-  const std::int64_t ns = clock.Nanoseconds(ticks);
-  AddCall(*timer, ticks, ns);
-  if (root != nullptr) AddSelf(*root, ns, inner_ns);
+  // A clock of the program's own that has a timer in it would call itself for ever.
+  if (node == nullptr || !clock.is_real()) return storage::Count(storage::Header().untimed);
+  Begin(timer, &shard.timers.root, *node, std::uint64_t{clock_epoch} << store::kEpochShift);
+  timer.start = clock.Read();
 }
 
-PERFTRACK_ALWAYS_INLINE_ void Pop(TimerStack& stack, const perftrack_timer& scope,
-                                  std::uint64_t end) {
-  Frame* const frame = stack.top;
-  const std::uint64_t ticks = Clock::Elapsed(scope.start, end);
-  const std::int64_t ns = stack.clock.Nanoseconds(ticks);
-  stack.top = frame - 1;
-  AddInner(frame[-1], static_cast<std::uint64_t>(ns));
-  AddSelf(*frame->node, ns, frame->inner_ns);
-  if (PERFTRACK_LIKELY_(frame->active != nullptr)) {
-    *frame->active = nullptr;
-    AddCall(*static_cast<Timer*>(scope.target), ticks, ns);
+[[gnu::noinline]] void BeginSlowly(perftrack_timer& timer, Body& body, void* function_frame,
+                                   std::uintptr_t stack_pointer, void* code) {
+  const os::KeepErrno keep_errno;
+  Shard& shard = Shard::Current();
+  OpenTimers& timers = shard.timers;
+  if ((timers.state & OpenTimers::kBusy) != 0) return BeginApart(shard, timer, body);
+  if (const std::uint32_t epoch = clock_epoch; static_cast<std::uint32_t>(timers.state) != epoch)
+    Prepare(shard, epoch);
+  if (!timers.has_costs && timers.top == &timers.root && shard.stack.Holds(stack_pointer))
+    LearnCosts(shard);
+
+  const Busy busy(timers);
+  Caller caller{reinterpret_cast<std::uintptr_t>(&timer), stack_pointer,
+                reinterpret_cast<std::uintptr_t>(function_frame), code};
+  Frame& outer = FindOuter(shard, caller, body);
+  const Position position = Descend(shard, *outer.shared.path, body, IsFoldedAbove(outer, body));
+  CountCall(position.node);
+  // A call that is not on the stack may turn out to outlast the one around it.
+  if (position.node == nullptr ||
+      (caller.home == Home::kStack && TryRepeat(shard, outer, *position.node)))
+    return;
+  Frame* frame = OpenFrame(shard, caller, outer);
+  if (frame == nullptr) return storage::Count(storage::Header().untimed);
+  if (frame->keeper == Keeper::kChain && caller.home == Home::kStack &&
+      position.node->role == store::Role::kPath) {
+    frame->caller = {};
+    Store(frame->plain, caller.variable);
   }
+  Start(shard, timer, *frame, position, [&] { return timers.clock.Read(); });
 }
 
-[[gnu::noinline]] void EndAnyhow(const perftrack_timer& scope) {
-  TimerStack& stack = OwnStack();
-  Frame& frame = *static_cast<Frame*>(scope.frame);
-  const bool outermost = static_cast<std::int64_t>(scope.serial) > 0;
-  const std::uint64_t serial = outermost ? scope.serial : ~scope.serial;
-  if (stack.busy || !std::less<>()(stack.bottom, &frame) || std::less<>()(stack.top, &frame) ||
-      Load(frame.serial) != serial) {
-    return EndDetached(scope, frame, serial, outermost);
+// For a call whose frame is another thread's, or was dropped, or never was. It becomes a root here.
+void EndApart(const perftrack_timer& timer, Frame& frame) {
+  const Clock clock = Clock::Current();
+  const std::uint64_t ticks = Clock::Elapsed(timer.start, clock.Read());
+  const auto* began = static_cast<const Node*>(timer.target);
+  std::uint64_t inner_ns = 0;
+  if (std::uint64_t serial = timer.serial;
+      std::atomic_ref(frame.shared.serial).compare_exchange_strong(serial, 0)) {
+    began = Load(frame.shared.node, store::kAcquire);
+    inner_ns = Load(frame.shared.inner_ns);
+    ReturnFrame(frame);
   }
-  const Busy busy(stack);
-  if (scope.epoch != timing_epoch.load(std::memory_order_relaxed))
-    return stack.AbandonAbove(&frame - 1);
-  const std::uint64_t end = stack.clock.Read();
-  stack.AbandonAbove(&frame);
-  Pop(stack, scope, end);
+  if (began->recursive != 0) return;
+  void* body =
+      OnSlowPath([&](Shard& shard) { return BodyOf(shard, *began->body->cell, Need::kConstant); });
+  Shard& shard = Shard::Current();
+  Node* node =
+      body != nullptr ? Descend(shard, shard.thread.root, *static_cast<Body*>(body)).node : nullptr;
+  if (node == nullptr) return storage::Count(storage::Header().untimed);
+  AddCall(*node, ticks, clock.Nanoseconds(ticks), inner_ns);
+}
+
+// The time of a folded call goes to its caller's filler as well, unless it now gets its own path.
+Node& NodeOfFolded(Shard& shard, const store::Frame& frame, std::uint64_t ns) {
+  OpenTimers& timers = shard.timers;
+  const bool outermost_folded = frame.outer->path != frame.path;
+  if (outermost_folded && (timers.folded_ns += ns) >= kHeavyNs) {
+    timers.folded_ns = 0;
+    if (Node* heavy = AddHeavyPath(shard, *frame.path->parent, *frame.node->body)) return *heavy;
+  }
+  PERFTRACK_ADD_(frame.path->self_ns.count, ns - frame.inner_ns);
+  return *frame.node;
+}
+
+[[gnu::noinline]] void EndSlowly(perftrack_timer& timer) {
+  const os::KeepErrno keep_errno;
+  Frame& frame = *static_cast<Frame*>(std::exchange(timer.frame, nullptr));
+  if (timer.check != (timer.serial ^ kCheck) ||
+      timer.serial >> store::kEpochShift != (clock_epoch & 0xffff))
+    return;
+  Shard& shard = Shard::Current();
+  OpenTimers& timers = shard.timers;
+  if (frame.shared.thread != &shard.thread || timers.state == 0 ||
+      (timers.state & OpenTimers::kBusy) != 0 || Load(frame.shared.serial) != timer.serial) {
+    return EndApart(timer, frame);
+  }
+  const Busy busy(timers);
+  const std::uint64_t now = timers.clock.Read();
+  LeaveInside(shard, frame);
+  const store::Frame& shared = frame.shared;
+  const std::uint64_t ticks = Close(shard, frame, now);
+  const std::uint64_t ns = timers.clock.Nanoseconds(ticks);
+  if (shared.outer_serial == 0 || shared.outer_serial == Load(shared.outer->serial))
+    Store(shared.outer->inner_ns, shared.outer->inner_ns + ns);
+  AddCall(
+      shared.node->role == store::Role::kFolded ? NodeOfFolded(shard, shared, ns) : *shared.node,
+      ticks, ns, shared.inner_ns);
+  FreeFrame(shard, frame);
+}
+
+// Serves a call on the thread's own stack, inside a plain one, whose path is known.
+PERFTRACK_ALWAYS_INLINE_ bool TryBegin(Shard& shard, perftrack_timer& timer, Body& body,
+                                       std::uintptr_t stack_pointer) {
+  OpenTimers& timers = shard.timers;
+  if (PERFTRACK_UNLIKELY_(timers.state != clock_epoch.load(std::memory_order_relaxed)))
+    return false;
+  const Busy busy(timers);
+  Frame& outer = *timers.top;
+  Frame* const frame = timers.free;
+  const auto variable = reinterpret_cast<std::uintptr_t>(&timer);
+  const std::uintptr_t outer_variable = Load(outer.plain);
+  if (PERFTRACK_UNLIKELY_(stack_pointer < shard.stack.low) ||
+      PERFTRACK_UNLIKELY_(stack_pointer > outer_variable) ||
+      PERFTRACK_UNLIKELY_(variable == outer_variable) ||
+      PERFTRACK_UNLIKELY_(variable < stack_pointer) ||
+      PERFTRACK_UNLIKELY_(variable >= shard.stack.high) || PERFTRACK_UNLIKELY_(frame == nullptr)) {
+    return false;
+  }
+  if (PERFTRACK_UNLIKELY_(body.last.outer != &outer.shared.path->mark)) {
+    Node* child = FindChild(shard, *outer.shared.path, body.item.id);
+    if (child == nullptr) return false;
+    body.last = {&outer.shared.path->mark, &child->mark};
+  }
+  Node& node = NodeAt(body.last.mark);
+  PERFTRACK_ADD_(node.mark.calls, 1);
+  if (PERFTRACK_UNLIKELY_(node.recursive != 0) && TryRepeat(shard, outer, node)) return true;
+  timers.free = frame->outer();
+  timers.top = frame;
+  Store(frame->shared.outer, &outer.shared);
+  Store(frame->plain, variable);
+  Start(shard, timer, *frame, {&node, PathOf(node)}, ReadTicks);
+  return true;
 }
 
 }  // namespace
-
-void TimerStack::AbandonAbove(const Frame* floor) {
-  for (; top != floor; --top) {
-    if (top->active != nullptr) *top->active = nullptr;
-    AddInner(top[-1], top->inner_ns);
-  }
-}
-
 }  // namespace perftrack::record
 
+using namespace perftrack;
 using namespace perftrack::record;
 
-// These two take the usual cases with no call, and so save no registers.
-void perftrack_begin_timer(perftrack_timer* scope, void* target) noexcept {
-  const auto stack_pointer = reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa());
-  const std::uintptr_t place = PlaceOf(*scope, stack_pointer);
-  Timer& timer = *static_cast<Timer*>(target);
-  TimerStack& stack = OwnStack();
-  if (PERFTRACK_UNLIKELY_(stack.epoch != timing_epoch.load(std::memory_order_relaxed)) ||
-      PERFTRACK_UNLIKELY_(stack.busy) ||
-      PERFTRACK_UNLIKELY_(IsOver(*stack.top, place, stack_pointer))) {
-    return BeginAnyhow(*scope, timer, stack_pointer);
-  }
-  Frame* const top = stack.top;
-  Node* const node = timer.last_node;
-  if (PERFTRACK_LIKELY_(*timer.active == nullptr)) {
-    if (PERFTRACK_UNLIKELY_(node == nullptr) ||
-        PERFTRACK_UNLIKELY_(timer.last_parent != top->node) ||
-        PERFTRACK_UNLIKELY_(top == stack.limit) ||
-        PERFTRACK_UNLIKELY_(!stack.clock.is_hardware())) {
-      return BeginAnyhow(*scope, timer, stack_pointer);
-    }
-    const Busy busy(stack);
-    PERFTRACK_ADD_(timer.values.calls.count, 1);
-    PERFTRACK_ADD_(node->calls.count, 1);
-    Push(stack, *scope, timer, node, timer.active, place);
-    scope->start = perftrack_read_ticks();
-  } else if (*timer.active == top) {
-    scope->target = nullptr;
-    PERFTRACK_ADD_(timer.recursive.count, 1);
-    PERFTRACK_ADD_(top->node->calls.count, 1);
-  } else {
-    BeginAnyhow(*scope, timer, stack_pointer);
-  }
+[[gnu::noinline]] void perftrack_v1_begin_timer(perftrack_timer* timer, void* target,
+                                                void* function_frame) noexcept {
+  const auto stack_pointer = reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
+  if (PERFTRACK_LIKELY_(TryBegin(Shard::Current(), *timer, BodyAt(target), stack_pointer))) return;
+  BeginSlowly(*timer, BodyAt(target), function_frame, stack_pointer, __builtin_return_address(0));
 }
 
-void perftrack_end_timer(perftrack_timer* scope) noexcept {
-  TimerStack& stack = OwnStack();
-  if (PERFTRACK_UNLIKELY_(scope->frame != stack.top) ||
-      PERFTRACK_UNLIKELY_(Load(stack.top->serial) != scope->serial) ||
-      PERFTRACK_UNLIKELY_(scope->epoch != timing_epoch.load(std::memory_order_relaxed)) ||
-      PERFTRACK_UNLIKELY_(stack.busy) || PERFTRACK_UNLIKELY_(!stack.clock.is_hardware())) {
-    EndAnyhow(*scope);
-  } else {
-    const std::uint64_t end = perftrack_read_ticks();
-    const Busy busy(stack);
-    Pop(stack, *scope, end);
+[[gnu::noinline]] void perftrack_v1_end_timer(perftrack_timer* timer) noexcept {
+  Shard& shard = Shard::Current();
+  OpenTimers& timers = shard.timers;
+  Frame* const frame = timers.top;
+  if (PERFTRACK_UNLIKELY_(timer->frame != frame) ||
+      PERFTRACK_UNLIKELY_(store::Load(frame->shared.serial) != timer->serial) ||
+      PERFTRACK_UNLIKELY_(store::Load(frame->plain) == 0) ||
+      PERFTRACK_UNLIKELY_(timers.state != clock_epoch.load(std::memory_order_relaxed))) {
+    return EndSlowly(*timer);
   }
-  scope->target = nullptr;  // A second end does nothing.
+  const uint64_t now = ReadTicks();
+  store::Node* node = nullptr;
+  uint64_t ticks = 0, ns = 0, inner_ns = 0;
+  {
+    const Busy busy(timers);
+    timer->frame = nullptr;  // A second end does nothing.
+    node = frame->shared.node;
+    inner_ns = frame->shared.inner_ns;
+    ticks = Close(shard, *frame, now);
+    ns = timers.clock.Nanoseconds(ticks);
+    Frame& outer = *frame->outer();
+    store::Store(outer.shared.inner_ns, outer.shared.inner_ns + ns);
+    timers.top = &outer;
+    store::Store(frame->shared.outer,
+                 reinterpret_cast<store::Frame*>(std::exchange(timers.free, frame)));
+  }
+  AddCall(*node, ticks, ns, inner_ns);
 }

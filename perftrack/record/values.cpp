@@ -1,120 +1,160 @@
-// The values that the inline path leaves: a new min, max or octave, a carry, a negative value, or
-// the first after a reset.
 #include "perftrack/record/values.hpp"
 
-#include <perftrack/distribution.hpp>
+#include <cmath>
 
+#include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/edges.hpp"
-#include "perftrack/os/memory.hpp"
-#include "perftrack/record/shard.hpp"
-#include "perftrack/record/storage.hpp"
+#include "perftrack/record/keys.hpp"
 
 namespace perftrack::record {
 namespace {
 
+using store::Body;
+using store::Buckets;
+using store::kRelease;
 using store::Store;
 
-constexpr auto kRelease = std::memory_order_release;
-constexpr std::size_t kOctaves = 64;
+// Logs double from the first to the last of these, and so hold 254 values in all.
+constexpr std::size_t kFirstLog = 2;
+constexpr std::size_t kLastLog = 128;
 
-void EmptyPages(perftrack_page* const* pages, std::uint32_t epoch) {
-  if (pages == nullptr) return;
-  for (perftrack_page* page : std::span(pages, kOctaves)) {
-    if (page == nullptr) continue;
-    for (std::uint64_t& count : page->counts) Store(count, 0);
-    Store(page->epoch, epoch, kRelease);
+// The body has no log meanwhile, so a signal handler that interrupts this starts another.
+bool TryLog(Body& body, std::int64_t value) {
+  store::Log* const log = PERFTRACK_LOAD_(body.log);
+  if (log == nullptr) return false;
+  PERFTRACK_STORE_(body.log, nullptr);
+  const std::uint64_t size = PERFTRACK_LOAD_(log->size.count);
+  const bool fits = size < CapacityOf(*log);
+  if (fits) {
+    Store(store::WordsAfter(*log)[size], static_cast<std::uint64_t>(value));
+    Store(log->size.count, size + 1, kRelease);
   }
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  PERFTRACK_STORE_(body.log, log);
+  return fits;
 }
 
-[[gnu::noinline]] perftrack_page* NewPage(perftrack_values& values, bool negative,
-                                          std::uint64_t magnitude) {
-  const Entry entry;
-  if (negative && values.negative_pages == nullptr) {
-    values.negative_pages =
-        static_cast<perftrack_page**>(os::AllocateForever(kOctaves * sizeof(void*)));
-  }
-  perftrack_page** pages = negative ? values.negative_pages : values.pages;
-  if (entry.shard() == nullptr || pages == nullptr) return nullptr;
-  auto* page = entry.shard()->Reserve<perftrack_page>(store::Type::kPage, values.record.key);
-  if (page == nullptr) return nullptr;
-  page->epoch = values.epoch;
-  page->shift = static_cast<std::uint8_t>(model::BucketShift(magnitude));
-  page->first = magnitude < 64 ? 0 : 64;
-  page->negative = negative ? 1 : 0;
-  page->edge = negative ? INT64_MAX : model::kSplitEdges[page->shift];
-  entry.shard()->Publish(page->record);
-  return pages[perftrack_octave(magnitude)] = page;
+bool TryBuckets(Body& body, std::int64_t value) {
+  Buckets* const buckets = body.buckets;
+  store::Octave* const octave = buckets != nullptr ? buckets->octaves[OctaveOf(value)] : nullptr;
+  if (octave == nullptr) return false;
+  PERFTRACK_ADD_(buckets->sum_low, static_cast<std::uint64_t>(value));
+  // The sum's low word, less the value, is within reach of the high part that goes with it.
+  const Int128 sum = store::SumOf(buckets->sum_high, PERFTRACK_LOAD_(buckets->sum_low) -
+                                                         static_cast<std::uint64_t>(value)) +
+                     value;
+  Store(buckets->sum_high, static_cast<std::int64_t>(sum >> 62), kRelease);
+  AddToOctave(*buckets, *octave, value);
+  return true;
 }
 
-// A reset raises the epoch and then clears every span. Either it clears this one, or this sees it.
-void SetSpan(perftrack_values& values) {
-  const auto span =
-      static_cast<std::uint64_t>(values.max) - static_cast<std::uint64_t>(values.min) + 1;
-  if (store::Load(values.span) == span) return;
-  Store(values.span, span, std::memory_order_seq_cst);
-  if (storage::epoch != values.epoch) Store(values.span, 0);
+// Adds the log, the buckets or the octave that the value needs.
+void MakeRoomFor(Shard& shard, Body& body, std::int64_t value) {
+  const Need need = body.cell != nullptr && NameOf(*body.cell).key == model::kOtherKey
+                        ? Need::kTotals
+                        : Need::kDetail;
+  const std::uint32_t key = body.item.id;
+  const std::size_t capacity = body.log == nullptr ? kFirstLog : 2 * CapacityOf(*body.log);
+  if (body.buckets == nullptr && capacity <= kLastLog) {
+    if (auto* log = shard.Add<store::Log>(store::Type::kLog, key, capacity * 8, need, [](auto&) {}))
+      body.log = log;
+    return;
+  }
+  if (body.buckets == nullptr) {
+    body.buckets = shard.Add<Buckets>(store::Type::kBuckets, key, 0, need, [&](Buckets& buckets) {
+      buckets.resets = storage::resets;
+      buckets.range = buckets.earlier_range = {value, value};
+    });
+  }
+  if (body.buckets == nullptr || body.buckets->octaves[OctaveOf(value)] != nullptr) return;
+  auto* added =
+      shard.Add<store::Octave>(store::Type::kOctave, key, 0, need, [&](store::Octave& octave) {
+        octave.shift = static_cast<std::uint8_t>(model::BucketShift(MagnitudeOf(value)));
+        octave.first = MagnitudeOf(value) < 64 ? 0 : 64;
+        octave.negative = value < 0 ? 1 : 0;
+        octave.edge = value < 0 ? INT64_MAX : model::kSplitEdges[octave.shift];
+      });
+  Store(body.buckets->octaves[OctaveOf(value)], added, kRelease);
 }
 
-void AddToSum(perftrack_values& values, std::int64_t value) {
-  const __uint128_t sum = (__uint128_t{values.sum[1]} << 64 | values.sum[0]) + Int128{value};
-  const auto low = static_cast<std::uint64_t>(sum);
-  const auto high = static_cast<std::uint64_t>(sum >> 64);
-  if (high == values.sum[1]) return Store(values.sum[0], low);
-  for (auto* words : {values.next_sum, values.sum}) {
-    Store(words[0], low, kRelease);
-    Store(words[1], high, kRelease);
-    Store(values.sum_version, values.sum_version + 1, kRelease);
-  }
+bool TryAdd(Body& body, std::int64_t value) {
+  return TryBuckets(body, value) || TryLog(body, value);
+}
+
+store::Remainder* RemainderOf(void* target, int kind) {
+  const std::uint32_t key =
+      kind == PERFTRACK_VALUE_
+          ? BodyAt(target).item.id
+          : store::Around<store::Cell>(target, offsetof(store::Cell, events.count))->item.id;
+  if (auto* known = Shard::Current().Find<store::Remainder>(kRemainderTag, key)) return known;
+  return static_cast<store::Remainder*>(OnSlowPath([&](Shard& shard) {
+    return shard.AddLinked<store::Remainder>(store::Type::kRemainder, key, kRemainderTag,
+                                             Need::kTotals, [](auto&) {});
+  }));
 }
 
 }  // namespace
 
-void ClearSpans(const store::View& view) {
-  using store::Type;
-  view.ForEach([&](Type type, const perftrack_record& record) {
-    if (type != Type::kValues && type != Type::kTimer && type != Type::kSampler) return;
-    Store(const_cast<std::uint64_t&>(view.As<perftrack_values>(record).span), 0,
-          std::memory_order_seq_cst);
+void AddRareValue(Body& body, std::int64_t value) {
+  if (TryAdd(body, value)) return;
+  OnSlowPath([&](Shard& shard) {
+    const auto add = [&](Body& to) {
+      return TryAdd(to, value) || (MakeRoomFor(shard, to, value), TryAdd(to, value));
+    };
+    // A timer keeps its calls and its total elsewhere.
+    if (add(body) || body.cell == nullptr || body.cell->name.label.kind != PERFTRACK_VALUE_)
+      return nullptr;
+    store::Name name = NameOf(*body.cell);
+    name.key = model::kOtherKey;
+    void* other = TargetOf(shard, name, Need::kConstant);
+    if (other != nullptr && !add(BodyAt(other))) storage::Count(storage::Header().dropped);
+    return nullptr;
   });
 }
 
-void Empty(perftrack_values& values, std::uint32_t epoch) {
-  Store(values.has_newest, 0);
-  values.newest_bucket = &values.has_newest;
-  Store(values.min, INT64_MAX);
-  Store(values.max, INT64_MIN);
-  Store(values.span, 0);
-  Store(values.sum[0], 0);
-  Store(values.sum[1], 0);
-  EmptyPages(values.pages, epoch);
-  EmptyPages(values.negative_pages, epoch);
-  Store(values.epoch, epoch, kRelease);
+void RestartRange(Buckets& buckets, std::int64_t value) {
+  Store(buckets.earlier_range.min, buckets.range.min);
+  Store(buckets.earlier_range.max, buckets.range.max);
+  Store(buckets.resets, storage::resets);
+  Store(buckets.range.min, value, kRelease);
+  Store(buckets.range.max, value, kRelease);
 }
 
 }  // namespace perftrack::record
 
-void perftrack_add_rare_value(perftrack_values* values, int64_t value) noexcept {
-  using namespace perftrack;
-  const uint32_t epoch = record::storage::epoch;
-  if (values->epoch != epoch) {
-    if (values->record.type == static_cast<uint16_t>(store::Type::kTimer)) {
-      store::Store(reinterpret_cast<store::Timer*>(values)->cycles, 0);
-    }
-    record::Empty(*values, epoch);
+using namespace perftrack;
+using namespace perftrack::record;
+
+void perftrack_v1_add_value(void* target, int64_t value) noexcept {
+  AddValue(BodyAt(target), value);
+}
+
+void perftrack_v1_add_excess(void* target, uint64_t count) noexcept {
+  store::Remainder* remainder = RemainderOf(target, PERFTRACK_EVENT_);
+  if (remainder == nullptr) return storage::Count(storage::Header().dropped);
+  for (auto [counter, part] :
+       {std::pair(&remainder->high, count >> 32), std::pair(&remainder->low, count & UINT32_MAX)}) {
+    model::AddTo(part, counter->count);
+    store::Store(counter->count, part);
   }
-  const bool negative = value < 0;
-  const auto magnitude = static_cast<uint64_t>(negative ? ~value : value);
-  perftrack_page** pages = negative ? values->negative_pages : values->pages;
-  perftrack_page* page = pages != nullptr ? pages[perftrack_octave(magnitude)] : nullptr;
-  if (page == nullptr) page = record::NewPage(*values, negative, magnitude);
-  if (page == nullptr) return record::storage::Flag(store::kEventsDropped);
-  // Setting the span takes a locked store, which rising values should not pay for each time. An old
-  // span is only too short, and the first value that falls past it comes here and sets it.
-  if (value >= values->min && value <= values->max) record::SetSpan(*values);
-  if (value < values->min) store::Store(values->min, value);
-  if (value > values->max) store::Store(values->max, value);
-  record::AddToSum(*values, value);
-  if (values->has_newest == 0) store::Store(values->newest, value);
-  std::atomic_signal_fence(std::memory_order_release);
-  perftrack_make_newest(values, page, value, magnitude);
+}
+
+void perftrack_v1_add_real(void* target, int kind, uint64_t bits) noexcept {
+  const auto real = std::bit_cast<double>(bits);
+  const double least = kind == PERFTRACK_VALUE_ ? -0x1p63 : 0;
+  const double held = std::isnan(real) ? 0 : std::max(real, least);
+  // std::round is a call into libm, and from 2^52 on every double is whole.
+  const double whole = std::abs(held) >= 0x1p52
+                           ? held
+                           : static_cast<double>(static_cast<int64_t>(
+                                 held + std::copysign(0.49999999999999994, held)));
+  perftrack_add_amount(
+      target, kind,
+      whole < 0
+          ? perftrack_word(static_cast<uint64_t>(static_cast<int64_t>(whole)), PERFTRACK_SIGNED_)
+          : perftrack_word(whole < 0x1p64 ? static_cast<uint64_t>(whole) : UINT64_MAX,
+                           PERFTRACK_UNSIGNED_));
+  if (whole == held) return;
+  if (store::Remainder* remainder = RemainderOf(target, kind))
+    store::Store(remainder->rounded_off, remainder->rounded_off + (held - whole));
 }

@@ -2,10 +2,11 @@
 // stands for the period. So every step is as likely as any other, and the total is off by less than
 // one period for each thread.
 #include <fmt/format.h>
+#include <perftrack/functions.h>
 
 #include <perftrack/error.hpp>
-#include <perftrack/note.hpp>
 
+#include "perftrack/model/key_text.hpp"
 #include "perftrack/model/vm_categories.hpp"
 #include "perftrack/os/process.hpp"
 #include "perftrack/record/last_error.hpp"
@@ -21,19 +22,18 @@ constinit std::atomic<std::uint32_t> rate_generation = 1;
 
 // Picks the step to sample in the next period, and returns how many come before it.
 std::uint64_t DrawPeriod(record::Shard& shard) {
-  const std::uint64_t before = record::Shard::Draw(shard.random, shard.vm.rate);
+  const std::uint64_t before = record::Draw(shard.random, shard.vm.rate);
   shard.vm.steps_after = shard.vm.rate - 1 - before;
   return before;
 }
 
 template <class... Key>
-void AddSteps(perftrack_module* module, std::uint64_t steps, std::string_view category,
+void AddSteps(perftrack_site* site, perftrack_piece steps, std::string_view category,
               const perftrack_piece& first, const Key&... rest) {
-  if (perftrack_has_bytes(&first) != 0 && first.word == 0) return;
-  const perftrack_piece pieces[] = {
-      {category.data(), category.size(), PERFTRACK_PIECE_TEXT_}, first, rest...};
-  void* target = perftrack_resolve(module, PERFTRACK_EVENT_, pieces, std::size(pieces));
-  if (target != nullptr) perftrack_add_events(target, steps);
+  if ((first.shape >= 0 || model::IsString(first)) && model::BytesOf(first).empty()) return;
+  const perftrack_piece pieces[] = {perftrack_pointer(category.data(), PERFTRACK_STRING_), first,
+                                    rest...};
+  perftrack_add_amount(perftrack_v1_find(site, pieces, std::size(pieces)), PERFTRACK_EVENT_, steps);
 }
 
 }  // namespace
@@ -48,16 +48,18 @@ int perftrack_set_vm_rate(int64_t rate) noexcept {
     }
     chosen_rate = static_cast<std::uint64_t>(rate);
     ++rate_generation;
-    record::RestartVmCountdowns();
+    for (record::Shard* shard = record::FirstShard(); shard != nullptr; shard = shard->next) {
+      store::Store(shard->thread.shared.vm_countdown, 0);
+    }
   });
 }
 
-uint64_t perftrack_draw_vm_step() noexcept {
-  const record::Entry entry;
-  if (entry.shard() == nullptr) return 0;
-  record::Shard& shard = *entry.shard();
+uint64_t perftrack_v1_draw_vm_step() noexcept {
+  if (store::Load(record::Shard::Current().owner) == 0 && record::SlowPath().OwnShard() == nullptr)
+    return 0;
+  record::Shard& shard = record::Shard::Current();
   const auto skip = [&](uint64_t steps) {
-    store::Store(shard.thread.vm_countdown, static_cast<int64_t>(steps));
+    store::Store(shard.thread.shared.vm_countdown, static_cast<int64_t>(steps));
   };
   if (const uint32_t generation = rate_generation; shard.vm.generation != generation) {
     shard.vm.generation = generation;
@@ -66,21 +68,21 @@ uint64_t perftrack_draw_vm_step() noexcept {
       skip(before - 1);
       return 0;
     }
-  } else if (const int64_t left = store::Load(shard.thread.vm_countdown); left > 0) {
+  } else if (const int64_t left = store::Load(shard.thread.shared.vm_countdown); left > 0) {
     // The step was counted down elsewhere, before this thread took the shard over.
     skip(static_cast<uint64_t>(left - 1));
     return 0;
   }
   const uint64_t rest_of_period = shard.vm.steps_after;
   skip(rest_of_period + DrawPeriod(shard));
-  return IsTracking() ? shard.vm.rate : 0;
+  return shard.vm.rate;
 }
 
-void perftrack_add_vm_steps(perftrack_module* module, uint64_t steps,
-                            const perftrack_piece* place) noexcept {
-  AddSteps(module, steps, model::kVmInstructions, place[0]);
-  AddSteps(module, steps, model::kVmFunctions, place[1]);
-  AddSteps(module, steps, model::kVmLines, place[2], detail::Bytes(":"), place[3]);
+void perftrack_v1_add_vm_steps(perftrack_site* site, perftrack_piece steps,
+                               const perftrack_piece* where) noexcept {
+  AddSteps(site, steps, model::kVmInstructions, where[0]);
+  AddSteps(site, steps, model::kVmFunctions, where[1]);
+  AddSteps(site, steps, model::kVmLines, where[2], perftrack_word(':', PERFTRACK_BYTE_), where[3]);
   // So that the file of a killed process still gives steps per second.
   record::storage::NoteRunning(os::Nanoseconds(CLOCK_MONOTONIC_COARSE));
 }

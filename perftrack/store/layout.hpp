@@ -1,12 +1,14 @@
 // The layout of a process's counts, the same in memory and in a live file: see docs/live-file.md.
 //
-// A store is a chain of blocks. Each block has one writer, which appends records to it and then
-// publishes them by a release store of `used`. Nothing moves, and readers take no lock.
+// A store is a chain of blocks. Each block has one writer, which appends items to it and then
+// publishes them by a release store of `used`. Nothing moves, and readers take no lock. A pointer
+// in an item is an address in the writing process, which View::Follow turns into the reader's.
 #ifndef PERFTRACK_STORE_LAYOUT_HPP_
 #define PERFTRACK_STORE_LAYOUT_HPP_
 
-#include <perftrack/detail/targets.h>
+#include <perftrack/detail/abi.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <string_view>
@@ -14,134 +16,274 @@
 namespace perftrack::store {
 
 constexpr std::string_view kMagic("perftrack live\n\0", 16);
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
+
+// A figure that only rises. A reset moves the baseline, so it never races with the writer.
+struct Counter {
+  std::uint64_t baseline;
+  std::uint64_t count;
+};
 
 enum Flags : std::uint32_t {
   kKeyLimitMet = 1,
-  kNodeLimitMet = 2,
-  kFileIncomplete = 4,  // The file could not grow, and later records are in memory only.
-  kEventsDropped = 8,
+  kMemoryLimitMet = 2,
+  kSystemRefusedMemory = 4,
+  kFileIncomplete = 8,  // The file could not grow, and later items are in memory only.
+  kNoObserver = 16,
+  kScopesOverlapped = 32,  // A sampled scope ended out of turn, or never.
+  kRealTicks = 64,         // The clock is not one that the program gave.
 };
 
-struct Header {
+// What the observer has done. Its times are nanoseconds.
+struct Observations {
+  Counter elapsed;      // What all its looks stand for.
+  Counter squares;      // Of the time that each stands for, in square microseconds.
+  Counter thread_time;  // `elapsed`, once for each thread that it looked at.
+  Counter late;         // The part of `thread_time` by which the looks were late.
+};
+
+struct alignas(64) Header {
   char magic[16];
   std::uint32_t version;
   std::uint32_t flags;
-  std::uint64_t size;  // Of the whole file.
-  std::uint32_t epoch;
-  std::uint32_t command_size;
+  std::uint64_t size;         // Of the whole file.
+  std::uint32_t resets;       // How many there have been.
+  std::uint32_t clock_epoch;  // Frames that began under another have no time.
   std::uint64_t max_keys;
+  std::uint64_t max_memory;
   std::uint64_t started_ns;  // On the monotonic clock: the process's start, or its last reset.
   std::uint64_t seen_ns;     // When it was last known to run.
-  double slowest_clock;
+  std::uint64_t base_ns;     // One moment on that clock and on the timers' own.
+  std::uint64_t base_ticks;
+  double ticks_per_second;
+  double slowest_clock;  // Since the last reset.
   double fastest_clock;
+  double timer_cost_ns;
+  Counter dropped;  // Calls of macros that had no memory to be counted in.
+  Counter untimed;  // Timers that were counted, but could not be timed.
+  Observations observations;
+  std::uint64_t matched;  // A bit for each name in the Choice that has matched a category.
+  std::uint32_t pid;
+  std::uint32_t command_size;
   char host[72];
   char command[3944];  // Each argument ends in a zero byte.
 };
 
 struct Block {
   std::uint32_t size;  // With this header; a multiple of 64. 0 ends the chain.
-  std::uint32_t used;  // By the records that follow.
+  std::uint32_t used;  // By the items that follow.
+  const Block* address;
 };
 
 enum class Type : std::uint16_t {
-  kPrivate = 1,  // Of use to its writer only.
-  kModule,
-  kCell,
-  kExcess,
-  kValues,
-  kTimer,
-  kSampler,
-  kPage,
-  kNode,
+  kModule = 1,
   kCost,
-  kCounters,
-  kPlace,
+  kChoice,
+  kSlotName,
+  kThread,
+  kSlots,
+  kCell,
+  kBody,
+  kRemainder,
+  kLog,
+  kBuckets,
+  kOctave,
+  kNode,
+  kObservedNode,
+  kFrame,
 };
 
-// `record.key` is the module's id, and the name follows. Each shard names the modules it uses.
-struct Module {
-  perftrack_record record;
-  std::uint64_t name_size;
+// The start of every item.
+struct Item {
+  Type type;
+  std::uint16_t words;  // The item's size, in units of 8 bytes.
+  std::uint32_t id;     // Of the key that it belongs to, unless its type says otherwise.
 };
 
-// Events that would have taken their cell past 2^63.
-struct Excess {
-  perftrack_record record;
-  std::uint32_t epoch;
-  std::uint64_t count;     // Since the reset that began `epoch`.
-  std::uint64_t lifetime;  // Both saturate.
+constexpr std::uint32_t kNoKey = 0;
+constexpr std::uint32_t kFillerKey = UINT32_MAX;
+
+// The part of an item by which its thread's hash table finds it.
+struct Link {
+  std::uint32_t hash;
+  std::uint32_t key;
+  std::uint64_t tag;
 };
 
-struct Timer;
+// All that tells one key from another but its text.
+struct Label {
+  std::uint16_t module : 12;
+  std::uint16_t kind : 2;
+  std::uint16_t built_in : 1;  // The category was one of perftrack::Categories.
+  std::uint16_t function : 1;  // The key is a function's name, a zero byte, and its file.
 
-struct Node {
-  perftrack_record record;
-  std::uint32_t id;      // Never 0.
-  std::uint32_t parent;  // An earlier node of the same shard, or 0.
-  perftrack_counter calls;
-  perftrack_counter self_ns;
+  friend bool operator==(const Label&, const Label&) = default;
 };
 
-struct Timer {
-  perftrack_values values;
-  perftrack_counter recursive;
-  std::uint64_t cycles;  // Emptied together with `values`.
-  // The rest is for its writer.
-  void** active;  // The key's outermost frame on this thread, shared by all modules.
-  const Node* last_parent;
-  Node* last_node;
-  const perftrack_cell* cell;
+struct Name {
+  Label label;
+  std::string_view category;
+  std::string_view key;
+
+  friend bool operator==(const Name&, const Name&) = default;
 };
 
-// Sums over the timed calls, each of duration d and standing for w calls.
-struct Weights {
-  double w, wd;          // For the mean.
-  double ww, wwd, wwdd;  // With w(w-1), for its variance.
-};
-
-struct Sampler {
-  perftrack_sampler shared;
-  perftrack_counter recursive;
-  Weights weights;  // Emptied together with the values.
-  // The rest is for its writer.
-  std::uint64_t period;      // The next timed call stands for this many.
-  std::uint64_t period_end;  // The last of those calls.
-  std::uint64_t last_call;   // The last timed call, and when it ended.
-  std::uint64_t last_end;
-  std::uint64_t reading_cost;
-  std::uint64_t random;
-  std::uint32_t timing_epoch;
-};
-
-// The category's name follows.
-struct Cost {
-  perftrack_record record;
-  std::uint64_t femtoseconds;
-  std::uint64_t name_size;
-};
-
-// A shard's array of counters. `size` counts follow, then as many baselines. When a larger array
-// takes over, this one keeps what it has counted.
-struct Counters {
-  perftrack_record record;
-  std::uint64_t size;
-  perftrack_counters shared;
-};
-
-// The key of the counters at index `record.key`. Its module, category and key follow.
-struct Place {
-  perftrack_record record;
-  std::uint16_t module_size;
+// A Name in an item. The key and then the category start `text_at` bytes into the item.
+struct StoredName {
+  Label label;
+  std::uint16_t text_at;
+  std::uint16_t key_size;
   std::uint16_t category_size;
-  std::uint32_t key_size;
 };
 
-inline std::uint64_t* CountsOf(const Counters& counters) {
-  return reinterpret_cast<std::uint64_t*>(const_cast<Counters*>(&counters) + 1);
+// An item that says something of the whole process, and has its text in `name.key`:
+//   kModule    the name of module `id`
+//   kCost      a category that costs `number` femtoseconds for each event
+//   kChoice    the value of PERFTRACK, if that chooses categories
+//   kSlotName  the whole name of the key that slot `id` counts
+struct Fact {
+  Item item;
+  StoredName name;
+  std::uint64_t number;
+};
+
+// One key as one site of one thread gives it. The bytes of the site's varying pieces follow.
+struct Cell {
+  Item item;
+  StoredName name;
+  Counter events;  // For the other kinds, `count` is the key's target.
+  Link link;
+};
+
+// A thread's slots. `capacity` words follow, then as many baselines. When a larger item takes over,
+// this one keeps what it has counted.
+struct Slots {
+  Item item;
+  std::uint64_t capacity;
+  perftrack_slots shared;
+};
+
+// What the count or the sum of a key leaves out.
+struct Remainder {
+  Item item;
+  Link link;
+  Counter high;  // Events that would have taken a cell past 2^63, in units of 2^32.
+  Counter low;
+  double rounded_off;
+  double rounded_off_baseline;
+};
+
+// A key's first values, as they came. They follow.
+struct Log {
+  Item item;
+  Counter size;
+};
+
+// The buckets of one octave of values: 64, and one more where a report's row ends inside a bucket.
+struct Octave {
+  Item item;
+  std::uint8_t shift;
+  std::uint8_t first;     // The octave's smallest magnitude, shifted: 0 or 64.
+  std::uint8_t negative;  // The magnitudes are ~value.
+  std::uint64_t edge;
+  std::uint64_t counts[65];
+  std::uint64_t baselines[65];
+};
+
+struct Range {
+  std::int64_t min;
+  std::int64_t max;
+};
+
+// The rest of the values, for a key that has many.
+struct Buckets {
+  Item item;
+  std::uint64_t resets;  // `range` starts afresh at the first value after each reset.
+  Range range;
+  // The sum is kept as its low word, and as its multiple of 2^62. They overlap by two bits, so a
+  // reader gets the true sum even between the writer's two stores.
+  std::uint64_t sum_low;
+  std::int64_t sum_high;
+  Octave* octaves[128];
+  Range earlier_range;
+  std::uint64_t sum_baseline[2];
+};
+
+inline __int128_t SumOf(std::int64_t high, std::uint64_t low) {
+  const __int128_t near = __int128_t{high} << 62;
+  return near + static_cast<std::int64_t>(low - static_cast<std::uint64_t>(near));
 }
 
+// What one thread has of a value or a scope, whichever sites give it.
+struct Body {
+  Item item;
+  Link link;
+  perftrack_sampler last;  // The key's target. For a scope, the path of its latest call.
+  const Cell* cell;
+  Log* log;
+  Buckets* buckets;
+  Counter ns;  // For a timer, the total of its outermost calls.
+  Counter ticks;
+  std::uint64_t has_path;
+};
+
+enum class Role : std::uint8_t {
+  kRoot,
+  kPath,
+  // Past the limit on paths, a call is counted in one node for its key, which is in no path. Its
+  // time also goes to a filler, which stands for all that was left out below its parent.
+  kFolded,
+  kFiller,
+};
+
+// A path of nested scopes in one thread.
+struct Node {
+  Item item;
+  Link link;
+  perftrack_mark mark;
+  std::uint64_t calls_baseline;
+  Counter self_ns;
+  Node* parent;
+  Body* body;
+  std::uint32_t depth;
+  Role role;
+  std::uint8_t
+      recursive;  // Its key is in the path above. It has no children: they go to its parent.
+};
+
+// A node of the observer's own, with the doubt about its time.
+struct ObservedNode {
+  Node node;
+  Counter squares;  // Of the time that each look stood for, in square microseconds.
+  Counter late_ns;
+};
+
+// The start of a shard.
+struct Thread {
+  Item item;
+  perftrack_thread shared;
+  std::uint64_t timer_ticks;  // What its timers have cost so far.
+  Node root;
+  Node resting;  // Takes the root's place as the mark, to have the next scope wake the observer.
+};
+
+// One open call of a timer.
+struct Frame {
+  Item item;
+  std::uint64_t serial;  // 0 once it has ended. Its top 16 bits are the clock's epoch.
+  std::uint64_t start;   // In ticks, less the thread's `timer_ticks`.
+  std::uint64_t inner_ns;
+  Node* node;
+  Node* path;  // The parent of the calls inside it.
+  Frame* outer;
+  std::uint64_t outer_serial;  // 0 if the outer call cannot end first.
+  Thread* thread;
+};
+
+constexpr unsigned kEpochShift = 48;
+
 constexpr auto kAcquire = std::memory_order_acquire;
+constexpr auto kRelease = std::memory_order_release;
 
 // Every access to a field that another thread or process may be using goes through these.
 template <class T>
@@ -150,32 +292,49 @@ T Load(const T& field, std::memory_order order = std::memory_order_relaxed) {
 }
 
 template <class T>
-void Store(T& field, std::type_identity_t<T> value,
+void Store(const T& field, std::type_identity_t<T> value,
            std::memory_order order = std::memory_order_relaxed) {
-  std::atomic_ref<T>(field).store(value, order);
+  std::atomic_ref<T>(const_cast<T&>(field)).store(value, order);
 }
 
-inline std::string_view CategoryOf(const perftrack_cell& cell) {
-  return {reinterpret_cast<const char*>(&cell) + cell.text_at, cell.category_size};
+inline std::size_t SizeOf(const Item& item) { return std::size_t{item.words} * 8; }
+
+// The words that follow a Slots or a Log.
+template <class T>
+std::uint64_t* WordsAfter(const T& fixed) {
+  return reinterpret_cast<std::uint64_t*>(const_cast<T*>(&fixed) + 1);
 }
 
-inline std::string_view KeyOf(const perftrack_cell& cell) {
-  return {CategoryOf(cell).data() + cell.category_size, cell.key_size};
+inline std::size_t CapacityOf(const Log& log) { return (SizeOf(log.item) - sizeof log) / 8; }
+
+// Of a Cell or a Fact.
+template <class T>
+Name NameOf(const T& named) {
+  const char* key = reinterpret_cast<const char*>(&named) + named.name.text_at;
+  return {named.name.label,
+          {key + named.name.key_size, named.name.category_size},
+          {key, named.name.key_size}};
 }
 
-// The parts of a perftrack_tag.
-constexpr unsigned kModuleShift = 16;
-inline std::uint32_t ModuleOf(const perftrack_cell& cell) { return cell.tag >> kModuleShift; }
-inline unsigned KindOf(const perftrack_cell& cell) { return cell.tag >> 8 & 0xff; }
-
-// The text that follows a Module or a Cost.
-template <class Named>
-std::string_view NameOf(const Named& named) {
-  return {reinterpret_cast<const char*>(&named + 1), named.name_size};
+template <class T>
+void WriteName(T& named, std::size_t text_at, const Name& name) {
+  named.name = {name.label, static_cast<std::uint16_t>(text_at),
+                static_cast<std::uint16_t>(name.key.size()),
+                static_cast<std::uint16_t>(name.category.size())};
+  std::copy(name.category.begin(), name.category.end(),
+            std::copy(name.key.begin(), name.key.end(), reinterpret_cast<char*>(&named) + text_at));
 }
 
-static_assert(sizeof(Header) == 4096 && sizeof(perftrack_cell) == 40 && sizeof(Node) == 48 &&
-                  sizeof(perftrack_page) == 544 && sizeof(Timer) == 688 && sizeof(Sampler) == 776,
+// The object that has `member` at `offset`.
+template <class Whole>
+Whole* Around(const void* member, std::size_t offset) {
+  return reinterpret_cast<Whole*>(static_cast<char*>(const_cast<void*>(member)) - offset);
+}
+
+static_assert(sizeof(Header) == 4288 && sizeof(Fact) == 24 && sizeof(Cell) == 48 &&
+                  sizeof(Remainder) == 72 && sizeof(Octave) == 1064 && sizeof(Buckets) == 1104 &&
+                  sizeof(Body) == 104 && sizeof(Node) == 96 && sizeof(Thread) == 224 &&
+                  sizeof(Frame) == 72,
               "A new layout needs a new kVersion, and a reader for the old one.");
 
 }  // namespace perftrack::store

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
+
+#include "perftrack/os/process.hpp"
 #include "perftrack/store/reader.hpp"
 
 namespace perftrack::store {
@@ -10,7 +13,7 @@ bool IsLiveFile(std::string_view first_bytes) {
   return first_bytes.starts_with(store::kMagic.substr(0, store::kMagic.find('\n')));
 }
 
-Snapshot ReadLiveFile(std::string_view bytes) {
+Snapshot ReadLiveFile(std::string_view bytes, bool running) {
   const auto require = [&](std::uint64_t size) {
     if (bytes.size() >= size) return;
     throw Error(fmt::format("the live file is cut short at byte {} of {}", bytes.size(), size));
@@ -25,17 +28,16 @@ Snapshot ReadLiveFile(std::string_view bytes) {
 
   require(Load(header.size));
 
+  // Another host's monotonic clock has another origin.
+  const bool is_here =
+      running && std::memcmp(header.host, os::HostName().data(), sizeof header.host) == 0;
+
   // A reset during the reading would leave a mix of what came before and after it.
   std::shared_ptr<detail::SnapshotData> data;
   for (int attempt = 0; attempt < 10; ++attempt) {
-    const std::uint32_t epoch = Load(header.epoch, std::memory_order_acquire);
-    const store::View view({&bytes, 1});
-    data = store::Read(view, store::Span::kSinceReset);
-    if (Load(header.epoch, std::memory_order_acquire) == epoch) break;
-  }
-  if ((Load(header.flags) & store::kFileIncomplete) != 0) {
-    model::AddTo(data->origin, {.notices = {"Some counts are missing: a live file could not grow, "
-                                            "so its process kept later keys in memory."}});
+    const std::uint32_t resets = Load(header.resets, kAcquire);
+    data = Read(View({&bytes, 1}), {.end_ns = is_here ? os::Nanoseconds() : 0});
+    if (Load(header.resets, kAcquire) == resets) break;
   }
   return Snapshot(std::move(data));
 }

@@ -13,7 +13,8 @@ bool IsLiveFile(std::string_view first_bytes);
 // `bytes` is the whole file, aligned to 8; it may be a shared mapping that is still being written.
 // Throws Error with the place and cause, but not the file's name. The snapshot has only the costs
 // that the process had set or measured.
-Snapshot ReadLiveFile(std::string_view bytes);
+// If it is `running`, its open timers have their time until now.
+Snapshot ReadLiveFile(std::string_view bytes, bool running);
 
 }  // namespace perftrack::store
 

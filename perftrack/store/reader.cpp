@@ -3,307 +3,194 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_map>
+#include <cmath>
+#include <map>
 
-#include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/assemble.hpp"
-#include "perftrack/model/call_tree.hpp"
 #include "perftrack/model/key_text.hpp"
-#include "perftrack/os/memory.hpp"
-#include "perftrack/store/measures.hpp"
+#include "perftrack/store/reading.hpp"
 
 namespace perftrack::store {
 namespace {
 
 using model::AddTo;
-using model::kOtherKey;
 
-class Reader {
+std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+// Gives each function its bare name as a key, unless two files have a function of that name.
+void NameFunctions(std::span<Record* const> functions, model::TextPool& text) {
+  std::map<std::string_view, std::map<std::string_view, std::vector<Record*>>> files_by_name;
+  for (Record* function : functions) {
+    const std::size_t end = std::min(function->key.find('\0'), function->key.size());
+    const std::string_view file = function->key.substr(std::min(end + 1, function->key.size()));
+    files_by_name[function->key.substr(0, end)][file].push_back(function);
+  }
+  for (const auto& [name, files] : files_by_name) {
+    std::map<std::string_view, int> uses;
+    for (const auto& [file, records] : files) ++uses[BaseName(file)];
+    for (const auto& [file, records] : files) {
+      const std::string_view key =
+          files.size() == 1
+              ? name
+              : text.Copy(fmt::format("{} in {}", name,
+                                      uses[BaseName(file)] == 1 ? BaseName(file) : file));
+      for (Record* record : records) record->key = key;
+    }
+  }
+}
+
+class Reader : Reading {
  public:
-  Reader(const View& view, Span span)
-      : view_(view), span_(span), epoch_(Load(view.header().epoch, kAcquire)) {}
+  Reader(const View& of, const ReadOptions& how) : Reading{of, how} {}
 
   std::shared_ptr<detail::SnapshotData> Read() {
-    view_.ForEach([this](Type type, const perftrack_record& record) { ReadFirst(type, record); });
-    for (const Counters* counters : counters_) ReadCounters(*counters);
-    for (const perftrack_page* page : pages_) ReadPage(*page);
-    for (const perftrack_record* record : later_)
-      ReadLater(static_cast<Type>(record->type), *record);
-    for (auto& [record, reader] : measured_) {
-      record->measures = std::make_shared<Measures>(reader.Finish(record->kind));
-      // Values count by their buckets, so that the two agree while a writer is at work.
-      if (record->kind == Kind::kValue && span_ == Span::kSinceReset) {
-        record->count = record->measures->values.count();
-      }
-      // A call that a reset met halfway may have left its time and not its count.
-      std::uint64_t seen = record->measures->values.count();
-      AddTo(seen, record->measures->recursive);
-      record->count = std::max(record->count, seen);
-      overflowed_ |= record->count != 0 && record->key == kOtherKey;
-    }
+    view.ForEach([this](const Item& item) { ReadItem(item); });
+    for (const Slots* array : arrays_) ReadSlots(*array);
+    for (const Remainder* remainder : remainders_) ReadRemainder(*remainder);
+    NameFunctions(functions_, *text_);
+    ReadValues(*this);
+    model::CallTreeBuilder tree;
+    const std::uint64_t end_ns = ReadScopes(*this, tree);
+    for (auto& [record, tally] : tallies) Finish(*record, tally);
+    for (const auto& [record, change] : rounded_off_) NoteRounding(*record, change);
+
     auto data = std::make_shared<detail::SnapshotData>();
-    data->call_tree = tree_.Build();
+    const bool has_other =
+        std::any_of(others_.begin(), others_.end(), [](auto* r) { return r->count != 0; });
+    data->origin = ReadOrigin(*this, end_ns, has_other, choice_);
+    if (options.discard) return data;
+    for (const Record* record : built_in_) {
+      if (record->count == 0) continue;
+      data->built_in_events.push_back({record->category, text_->Share(record->key), record->count,
+                                       record->kind, record->module});
+    }
+    // The tree's text is the store's, until it is copied here.
+    data->call_tree = tree.Build();
+    for (CallNode& node : data->call_tree) node.key = text_->Share(node.key);
     data->records = model::Assemble(records_, *text_);
     data->text = text_;
-    data->origin = ReadOrigin();
     model::ApplyCosts(*data, costs_);
     return data;
   }
 
  private:
-  // Keys, modules and costs. The other records refer to keys, and wait.
-  void ReadFirst(Type type, const perftrack_record& record) {
-    switch (type) {
-      case Type::kPrivate:
-        return;
+  // Names and the counts beside them. The other items refer to names, and wait.
+  void ReadItem(const Item& item) {
+    switch (item.type) {
       case Type::kModule:
-        modules_[record.key] = text_->Share(NameOf(view_.As<Module>(record)));
+        modules_[item.id] = text_->Share(NameOf(view.As<Fact>(item)).key);
         return;
-      case Type::kCell:
-        return ReadCell(view_.As<perftrack_cell>(record));
       case Type::kCost: {
-        const Cost& cost = view_.As<Cost>(record);
-        costs_.Set(NameOf(cost),
-                   std::chrono::duration<double, std::femto>(Load(cost.femtoseconds)));
+        const Fact& cost = view.As<Fact>(item);
+        costs_.Set(NameOf(cost).key, std::chrono::duration<double, std::femto>(Load(cost.number)));
         return;
       }
-      case Type::kPlace:
-        return ReadPlace(view_.As<Place>(record));
-      case Type::kCounters:
-        return counters_.push_back(&view_.As<Counters>(record));
-      case Type::kPage:
-        return pages_.push_back(&view_.As<perftrack_page>(record));
-      default:
-        later_.push_back(&record);
-    }
-  }
-
-  void ReadLater(Type type, const perftrack_record& header) {
-    if (type < Type::kExcess || type > Type::kNode)
-      view_.Fail(&header, "a record has an unknown type");
-    Record* record = Find(header.key);
-    if (type == Type::kNode) return ReadNode(view_.As<Node>(header), record);
-    if (record == nullptr) return;
-    if (type == Type::kExcess) {
-      const Excess& excess = view_.As<Excess>(header);
-      if (span_ == Span::kLifetime) AddTo(record->count, Load(excess.lifetime));
-      if (IsCurrent(excess.epoch)) AddTo(record->count, Load(excess.count));
-      return;
-    }
-
-    const auto& values = view_.As<perftrack_values>(header);
-    MeasuresReader& reader = MeasuresOf(*record, header);
-    const bool current = IsCurrent(values.epoch);
-    if (current) reader.AddValues(values);
-    const std::uint64_t calls = Count(values.calls);
-    std::uint64_t recursive = 0;
-    if (type == Type::kTimer) {
-      const Timer& timer = view_.As<Timer>(header);
-      recursive = Count(timer.recursive);
-      if (current) reader.measures().cycles += Load(timer.cycles);
-    } else if (type == Type::kSampler) {
-      const Sampler& sampler = view_.As<Sampler>(header);
-      recursive = Count(sampler.recursive);
-      // Until its next timed call, a scope is priced by those from before the reset.
-      reader.AddEstimate(sampler, calls);
-    }
-    AddTo(reader.measures().recursive, recursive);
-    AddTo(record->count, recursive);
-    AddTo(record->count, calls);
-  }
-
-  void ReadCell(const perftrack_cell& cell) {
-    if (KindOf(cell) > PERFTRACK_SAMPLED_) view_.Fail(&cell, "a key has an unknown kind");
-    Record*& record = ById(cell.record.key);
-    if (record == nullptr) {
-      if (ModuleOf(cell) != module_id_) {
-        const auto found = modules_.find(module_id_ = ModuleOf(cell));
-        if (found == modules_.end()) view_.Fail(&cell, "a key has an unknown module");
-        module_ = found->second;
+      case Type::kChoice:
+        choice_ = NameOf(view.As<Fact>(item)).key;
+        return;
+      case Type::kSlotName:
+        slots[item.id] = NewRecord(NameOf(view.As<Fact>(item)));
+        return;
+      case Type::kSlots:
+        return arrays_.push_back(&view.As<Slots>(item));
+      case Type::kCell: {
+        const Cell& cell = view.As<Cell>(item);
+        Record*& record = RecordOf(item.id);
+        if (record == nullptr) record = NewRecord(NameOf(cell));
+        if (record->kind == Kind::kEvent) AddTo(record->count, Take(cell.events));
+        return;
       }
-      if (!model::SameText(category_, CategoryOf(cell))) category_ = text_->Share(CategoryOf(cell));
-      record = &records_.emplace_back(
-          Record{category_, KeyOf(cell), 0, static_cast<Kind>(KindOf(cell)), module_});
-      if (record->kind != Kind::kEvent) MeasuresOf(*record, cell.record);
-    }
-    if (KindOf(cell) != PERFTRACK_EVENT_) return;
-    const std::uint64_t count = Count(cell.count, cell.by_kind.baseline);
-    AddTo(record->count, count);
-    overflowed_ |= count != 0 && record->key == kOtherKey;
-  }
-
-  void ReadPlace(const Place& place) {
-    const char* module = reinterpret_cast<const char*>(&place + 1);
-    const char* category = module + place.module_size;
-    places_[place.record.key] =
-        &records_.emplace_back(Record{text_->Share({category, place.category_size}),
-                                      {category + place.category_size, place.key_size},
-                                      0,
-                                      Kind::kEvent,
-                                      text_->Share({module, place.module_size})});
-  }
-
-  void ReadCounters(const Counters& counters) {
-    const std::uint64_t* counts = CountsOf(counters);
-    for (std::uint32_t i = 0; i < counters.size; ++i) {
-      const std::uint64_t count = Count(counts[i], counts[counters.size + i]);
-      if (count == 0) continue;
-      // A place has no key if its site first ran after the view was taken.
-      if (const auto place = places_.find(i); place != places_.end())
-        AddTo(place->second->count, count);
+      case Type::kRemainder:
+        return remainders_.push_back(&view.As<Remainder>(item));
+      default:
+        if (item.type < Type::kModule || item.type > Type::kFrame)
+          view.Fail(&item, "an item has an unknown type");
+        measured.push_back(&item);
     }
   }
 
-  void ReadPage(const perftrack_page& page) {
-    Record* record = Find(page.record.key);
-    if (record != nullptr && IsCurrent(page.epoch))
-      MeasuresOf(*record, page.record).AddPage(view_, page);
-  }
-
-  void ReadNode(const Node& node, Record* timer) {
-    std::size_t place = CallNode::kNoParent;
-    if (node.parent != 0) {
-      const auto parent = nodes_.find(node.parent);
-      if (parent == nodes_.end()) view_.Fail(&node, "a call node has an unknown parent");
-      place = parent->second;
+  Record* NewRecord(const Name& name) {
+    // Neighbours mostly share their module and category.
+    if (name.label.module != module_id_) {
+      module_id_ = name.label.module;
+      // A module's name may be in a later block than its first key, or be newer than the view.
+      if (!modules_.contains(module_id_))
+        view.ForEach([this](const Item& later) {
+          if (later.type == Type::kModule) ReadItem(later);
+        });
+      module_ = modules_.try_emplace(module_id_, text_->Share(model::kOtherKey)).first->second;
     }
-    if (timer != nullptr) {
-      const std::uint64_t self_ns = Count(node.self_ns);
-      MeasuresOf(*timer, node.record).measures().self_ns += self_ns;
-      place =
-          tree_.Add({place, timer->category, timer->key, timer->module, Count(node.calls), self_ns},
-                    text_.get());
+    if (!model::SameText(category_, name.category)) category_ = text_->Share(name.category);
+    Record* record = &records_.emplace_back(
+        Record{category_, name.key, 0, static_cast<Kind>(name.label.kind), module_});
+    if (record->kind != Kind::kEvent) tallies[record];
+    if (name.label.function) functions_.push_back(record);
+    if (name.label.built_in && record->kind == Kind::kEvent) built_in_.push_back(record);
+    if (name.key == model::kOtherKey) others_.push_back(record);
+    return record;
+  }
+
+  void ReadSlots(const Slots& array) {
+    const std::uint64_t* words = WordsAfter(array);
+    for (std::uint64_t i = 0; i < array.capacity; ++i) {
+      const std::uint64_t word = Load(words[i]);
+      // A slot with no name holds a target, or counts a category that was not chosen.
+      const auto named = word != 0 ? slots.find(i) : slots.end();
+      if (named != slots.end()) AddTo(named->second->count, Take(word, words[array.capacity + i]));
     }
-    nodes_[node.id] = place;
   }
 
-  Origin ReadOrigin() const {
-    const Header& header = view_.header();
-    if (header.command_size > sizeof header.command) view_.Fail(&header, "the command is too long");
-    Process process{std::string(header.host, std::find(header.host, std::end(header.host), '\0'))};
-    for (std::string_view rest(header.command, header.command_size); !rest.empty();) {
-      const std::string& word = process.command.emplace_back(rest.substr(0, rest.find('\0')));
-      rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-    }
-    const std::uint64_t started = Load(header.started_ns);
-    process.wall_ns = std::max(Load(header.seen_ns), started) - started;
-
-    Origin origin{.processes = {process}, .notices = Notices(header)};
-    origin.slowest_clock = Load(header.slowest_clock, kAcquire);
-    origin.fastest_clock = origin.slowest_clock == 0 ? 0 : Load(header.fastest_clock);
-    if (!(origin.slowest_clock >= 0 && origin.slowest_clock <= 1e13 && origin.fastest_clock >= 0 &&
-          origin.fastest_clock <= 1e13)) {
-      view_.Fail(&header.slowest_clock, "the clock has no sensible rate");
-    }
-    origin.slowest_clock = std::min(origin.slowest_clock, origin.fastest_clock);
-    return origin;
+  void ReadRemainder(const Remainder& remainder) {
+    Record* record = RecordOf(remainder.item.id);
+    if (record == nullptr) return;
+    const Int128 excess = (Int128{Take(remainder.high)} << 32) + Take(remainder.low);
+    AddTo(record->count, static_cast<std::uint64_t>(std::min<Int128>(excess, UINT64_MAX)));
+    const double rounded_off = Load(remainder.rounded_off);
+    rounded_off_[record] += rounded_off - Load(remainder.rounded_off_baseline);
+    if (options.reset) Store(remainder.rounded_off_baseline, rounded_off);
   }
 
-  std::vector<std::string> Notices(const Header& header) const {
-    const std::uint32_t flags = Load(header.flags);
-    std::vector<std::string> notices;
-    if ((flags & kEventsDropped) != 0) {
-      notices.emplace_back("Some events are missing: a process had no memory to count them in.");
-    }
-    if ((flags & kKeyLimitMet) != 0 && overflowed_) {
-      notices.push_back(
-          fmt::format("The limit of {} keys was met, so further keys are counted as {}. "
-                      "PERFTRACK_MAX_KEYS raises it.",
-                      header.max_keys, kOtherKey));
-    }
-    if ((flags & kNodeLimitMet) != 0) {
-      notices.push_back(
-          fmt::format("The limit of {} call paths was met, so further ones start at the "
-                      "root. PERFTRACK_MAX_KEYS raises it.",
-                      header.max_keys));
-    }
-    return notices;
+  static void Finish(Record& record, Tally& tally) {
+    Measures& measures = tally.measures;
+    measures.values = FinishValues(tally);
+    if (record.kind == Kind::kValue) record.count = measures.values.count();
+    if (record.kind == Kind::kTimer) measures.open_ns = tally.total_ns - measures.values.sum();
+    record.measures = std::make_shared<Measures>(std::move(measures));
   }
 
-  bool IsCurrent(const std::uint32_t& epoch) const {
-    return span_ == Span::kSinceReset && Load(epoch, kAcquire) == epoch_;
+  void NoteRounding(const Record& record, double lost) {
+    constexpr std::size_t kMostNamed = 10;
+    const double kept = record.measures ? static_cast<double>(record.measures->values.sum())
+                                        : static_cast<double>(record.count);
+    if (!(std::abs(lost) > 0.01 * std::abs(kept + lost)) || ++roundings_ > kMostNamed + 1) return;
+    notices.push_back(roundings_ > kMostNamed
+                          ? "Rounding changed the sums of further keys too."
+                          : fmt::format("Rounding to whole numbers changed the sum of {}: {} from "
+                                        "{:.6g} to {:.0f}. Record it in a smaller unit.",
+                                        record.category, record.key, kept + lost, kept));
   }
 
-  std::uint64_t Count(const std::uint64_t& count, const std::uint64_t& baseline) const {
-    const std::uint64_t before = span_ == Span::kLifetime ? 0 : Load(baseline, kAcquire);
-    return std::max(Load(count), before) - before;
-  }
-  std::uint64_t Count(const perftrack_counter& counter) const {
-    return Count(counter.count, counter.baseline);
-  }
-
-  // Ids are dense in a sound file, but a damaged one must not cost memory.
-  Record*& ById(std::uint32_t id) {
-    if (id >= view_.bytes() / sizeof(perftrack_cell)) return sparse_[id];
-    if (id >= dense_.size()) dense_.resize(std::max<std::size_t>(id + 1, dense_.size() * 2));
-    return dense_[id];
-  }
-
-  // Null if another shard wrote the key just after the view was taken.
-  Record* Find(std::uint32_t id) { return ById(id); }
-
-  MeasuresReader& MeasuresOf(Record& record, const perftrack_record& place) {
-    if (record.kind == Kind::kEvent) view_.Fail(&place, "an event has measures");
-    return measured_[&record];
-  }
-
-  const View& view_;
-  const Span span_;
-  const std::uint32_t epoch_;
   std::shared_ptr<model::TextPool> text_ = std::make_shared<model::TextPool>();
   std::unordered_map<std::uint32_t, std::string_view> modules_;
   std::uint32_t module_id_ = UINT32_MAX;
   std::string_view module_;
   std::string_view category_ = text_->Share("");
-  // Records take about twice the room of their cells. One block for all can have huge pages.
-  std::pmr::monotonic_buffer_resource record_memory_{
-      std::min<std::size_t>(2 * view_.bytes(), 256 << 20), os::DenseHeap()};
-  model::RecordList records_{&record_memory_};
-  std::vector<Record*> dense_;
-  std::unordered_map<std::uint32_t, Record*> sparse_;
-  std::unordered_map<Record*, MeasuresReader> measured_;
-  std::vector<const perftrack_record*> later_;
-  std::vector<const perftrack_page*> pages_;
-  std::vector<const Counters*> counters_;
-  std::unordered_map<std::uint32_t, Record*> places_;
-  std::unordered_map<std::uint32_t, std::size_t> nodes_;
-  model::CallTreeBuilder tree_;
+  std::string_view choice_;
+  model::RecordList records_;
+  std::vector<const Slots*> arrays_;
+  std::vector<const Remainder*> remainders_;
+  std::vector<Record*> functions_;
+  std::vector<const Record*> built_in_;
+  std::vector<const Record*> others_;
+  std::map<const Record*, double> rounded_off_;
+  std::size_t roundings_ = 0;
   CostModel costs_;
-  bool overflowed_ = false;
 };
-
-void MoveBaseline(const std::uint64_t& count, const std::uint64_t& baseline) {
-  // Pages that were never written to stay that way.
-  const std::uint64_t now = Load(count);
-  if (now != 0) Store(const_cast<std::uint64_t&>(baseline), now, std::memory_order_release);
-}
 
 }  // namespace
 
-std::shared_ptr<detail::SnapshotData> Read(const View& view, Span span) {
-  return Reader(view, span).Read();
-}
-
-void MoveBaselines(const View& view) {
-  const auto move = [](const perftrack_counter& c) { MoveBaseline(c.count, c.baseline); };
-  view.ForEach([&](Type type, const perftrack_record& record) {
-    if (type == Type::kCell) {
-      const auto& cell = view.As<perftrack_cell>(record);
-      if (KindOf(cell) == PERFTRACK_EVENT_) MoveBaseline(cell.count, cell.by_kind.baseline);
-    } else if (type == Type::kCounters) {
-      const auto& counters = view.As<Counters>(record);
-      const std::uint64_t* counts = CountsOf(counters);
-      for (std::size_t i = 0; i < counters.size; ++i)
-        MoveBaseline(counts[i], counts[counters.size + i]);
-    } else if (type == Type::kNode) {
-      move(view.As<Node>(record).calls);
-      move(view.As<Node>(record).self_ns);
-    } else if (type == Type::kTimer || type == Type::kSampler) {
-      move(view.As<perftrack_values>(record).calls);
-      move(type == Type::kTimer ? view.As<Timer>(record).recursive
-                                : view.As<Sampler>(record).recursive);
-    }
-  });
+std::shared_ptr<detail::SnapshotData> Read(const View& view, const ReadOptions& options) {
+  return Reader(view, options).Read();
 }
 
 }  // namespace perftrack::store

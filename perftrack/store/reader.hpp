@@ -2,21 +2,25 @@
 #ifndef PERFTRACK_STORE_READER_HPP_
 #define PERFTRACK_STORE_READER_HPP_
 
+#include <optional>
+
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/store/view.hpp"
 
 namespace perftrack::store {
 
-enum class Span {
-  kSinceReset,
-  kLifetime,  // Counts only.
+struct ReadOptions {
+  // Moves the baselines up to what is read. Only for this process's own store, once its count of
+  // resets has been raised.
+  bool reset = false;
+  bool discard = false;  // The result is not wanted.
+  // Until when the open scopes are known to have run, if that is later than the store knows.
+  std::uint64_t end_ns = 0;
+  std::optional<std::uint64_t> end_ticks{};
 };
 
-// With the costs that the process has set.
-std::shared_ptr<detail::SnapshotData> Read(const View& view, Span span);
-
-// Moves every baseline up to its count. The view must be of this process's own store.
-void MoveBaselines(const View& view);
+// All since the last reset, with the costs that the process has set.
+std::shared_ptr<detail::SnapshotData> Read(const View& view, const ReadOptions& options);
 
 }  // namespace perftrack::store
 

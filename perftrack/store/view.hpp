@@ -8,8 +8,8 @@
 
 namespace perftrack::store {
 
-// The records that a store had published at one moment. It checks every bound, and throws Error
-// with the place of a fault.
+// The items that a store had published at one moment. It checks every bound, and throws Error with
+// the place of a fault.
 class View {
  public:
   // The first chunk starts with the header. A file is one chunk.
@@ -18,51 +18,49 @@ class View {
   const Header& header() const { return *reinterpret_cast<const Header*>(start_); }
   std::size_t bytes() const { return bytes_; }
 
-  // Calls `visit(type, record)` for each record; those of one shard come in the order of writing.
+  // Those of one shard come in the order of writing.
   template <class Visit>
   void ForEach(Visit visit) const {
     for (std::string_view rest : blocks_) {
       while (!rest.empty()) {
-        const auto& record = *reinterpret_cast<const perftrack_record*>(rest.data());
-        if (record.words == 0 || SizeOf(record) > rest.size())
-          Fail(&record, "a record overruns its block");
-        visit(static_cast<Type>(record.type), record);
-        rest.remove_prefix(SizeOf(record));
+        const auto& item = *reinterpret_cast<const Item*>(rest.data());
+        if (item.words == 0 || SizeOf(item) > rest.size())
+          Fail(&item, "an item overruns its block");
+        visit(item);
+        rest.remove_prefix(SizeOf(item));
       }
     }
   }
 
   template <class T>
-  const T& As(const perftrack_record& record) const {
-    if (SizeOf(record) < sizeof(T)) Fail(&record, "a record is too short");
-    const T& typed = reinterpret_cast<const T&>(record);
-    if constexpr (std::is_same_v<T, perftrack_cell>) {
-      if (std::size_t{typed.text_at} + typed.category_size + typed.key_size > SizeOf(record)) {
-        Fail(&record, "a key overruns its record");
-      }
-    } else if constexpr (std::is_same_v<T, Counters>) {
-      if (typed.size > (SizeOf(record) - sizeof(T)) / 16)
-        Fail(&record, "counters overrun their record");
-    } else if constexpr (std::is_same_v<T, Place>) {
-      if (sizeof(T) + typed.module_size + typed.category_size + typed.key_size > SizeOf(record)) {
-        Fail(&record, "a key overruns its record");
-      }
-    } else if constexpr (requires { typed.name_size; }) {
-      if (typed.name_size > SizeOf(record) - sizeof(T)) Fail(&record, "a name overruns its record");
+  const T& As(const Item& item) const {
+    const T& typed = reinterpret_cast<const T&>(item);
+    std::size_t needed = sizeof(T);
+    if (SizeOf(item) < needed) Fail(&item, "an item is too short");
+    if constexpr (requires { typed.name; }) {
+      needed = std::size_t{typed.name.text_at} + typed.name.key_size + typed.name.category_size;
+    } else if constexpr (std::is_same_v<T, Slots>) {
+      needed += 16 * std::min<std::uint64_t>(typed.capacity, UINT32_MAX);
     }
+    if (SizeOf(item) < needed) Fail(&item, "an item's contents overrun it");
     return typed;
   }
 
-  [[noreturn]] void Fail(const void* place, std::string_view cause) const;
+  // What the writer's pointer points to. Null if that was published after the view was taken.
+  template <class T>
+  const T* Follow(const T* pointer) const {
+    return static_cast<const T*>(Find(reinterpret_cast<std::uintptr_t>(pointer), sizeof(T)));
+  }
+
+  [[noreturn]] void Fail(const void* where, std::string_view cause) const;
 
  private:
-  static std::size_t SizeOf(const perftrack_record& record) {
-    return std::size_t{record.words} * 8;
-  }
+  const void* Find(std::uintptr_t address, std::size_t size) const;
 
   const char* start_;
   std::size_t bytes_ = 0;
   std::vector<std::string_view> blocks_;
+  std::vector<std::pair<std::uintptr_t, std::string_view>> by_address_;
 };
 
 }  // namespace perftrack::store

@@ -8,6 +8,7 @@
 
 #include "perftrack/os/job.hpp"
 #include "perftrack/text/escape.hpp"
+#include "perftrack/tools/run_end.hpp"
 #include "perftrack/tools/run_exceptions.hpp"
 
 namespace perftrack {
@@ -54,6 +55,7 @@ class Runner {
     }
     const int status = ShellStatus(end.wait_status);
     try {
+      tools::NoteEnd(directory_.path(), end);
       deliver(Gather(end.left_running));
     } catch (const std::exception& error) {
       directory_.Keep();

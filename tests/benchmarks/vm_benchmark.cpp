@@ -33,7 +33,5 @@ void AddVmLayout(const VmLayout* layout) {
   // Sampling may miss part of a period of 1,000 steps at each end.
   AddVm("vm/stepped", layout->stepped, TotalOf("vm.functions"), 2000);
   AddVm("vm/atomic", layout->atomic, layout->atomic_steps);
-#ifdef PERFTRACK_SAMPLE_INDEXED
   AddVm("vm/timed", layout->timed, TotalOf("timed"));
-#endif
 }

@@ -15,9 +15,15 @@ target_link_libraries(test_plugin PRIVATE perftrack::perftrack)
 
 add_program(lifetime hidden_library)
 add_program(scenarios)
+add_program(hazards)
+foreach(name IN ITEMS observed unobserved)
+  add_executable(${name} programs/observed.c)
+  target_link_libraries(${name} PRIVATE perftrack::perftrack Threads::Threads)
+endforeach()
+target_compile_definitions(unobserved PRIVATE NO_SAMPLED_SITE)
 # It does not link perftrack, so the plug-in is what loads the library.
 add_executable(plugin_host programs/plugin_host.cpp)
 target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
 
 perftrack_add_test(process perftrack::tools)
-add_dependencies(process_test lifetime scenarios plugin_host test_plugin)
+add_dependencies(process_test lifetime scenarios hazards observed unobserved plugin_host test_plugin)

@@ -1,4 +1,4 @@
-#include <perftrack/detail/state.h>
+#include <perftrack/detail/attributes.h>
 
 #include <boost/test/unit_test.hpp>
 

@@ -29,7 +29,9 @@ void ExpectEverything(const Snapshot& snapshot) {
   BOOST_TEST(
       (values.count() == 5 && values.sum() == 500 && values.min() == -100 && values.max() == 300));
   BOOST_TEST(snapshot.Find("t", "inner", Kind::kTimer).measures->values.count() == 5U);
-  BOOST_TEST(snapshot.call_tree().size() == 2U);
+  const auto tree = snapshot.call_tree();
+  BOOST_TEST(std::count_if(tree.begin(), tree.end(),
+                           [](auto& node) { return node.kind == Kind::kTimer; }) == 2);
   BOOST_TEST(snapshot.records().front().module == "scenarios");
   BOOST_TEST(snapshot.origin().processes.at(0).command.at(1) == "everything");
   BOOST_TEST(snapshot.origin().fastest_clock > 0);
@@ -54,9 +56,12 @@ BOOST_AUTO_TEST_CASE(CountsSurviveEveryKindOfEnd) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(AVersion1FileStillOpens) {
-  Shell("gzip -dc " + Quote(SOURCE_DIR "/tests/process/version1.live.gz") + " >old.live");
-  ExpectEverything(Load(path() / "old.live"));
+BOOST_AUTO_TEST_CASE(AFileOfEachReleasedVersionStillOpens) {
+  for (const int version : {1, 2}) {
+    Shell(fmt::format("gzip -dc {}/version{}.live.gz >old.live", Quote(SOURCE_DIR "/tests/process"),
+                      version));
+    ExpectEverything(Load(path() / "old.live"));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(DamageIsNamed) {
@@ -70,8 +75,8 @@ BOOST_AUTO_TEST_CASE(DamageIsNamed) {
   };
   expect(whole.substr(0, 100), "cut short");
   expect(whole.substr(0, 8192), "cut short");
-  expect(std::string(whole).replace(16, 1, "\2"), "version 2");
-  expect(std::string(whole).replace(4096, 1, "\1"), "at byte 4096");
+  expect(std::string(whole).replace(16, 1, "\3"), "version 3");
+  expect(std::string(whole).replace(4288, 1, "\1"), "at byte 4288");
 }
 
 BOOST_AUTO_TEST_CASE(NoRecordsMeansNoFile) {

@@ -25,6 +25,33 @@ BOOST_AUTO_TEST_CASE(BothLanguagesAddToTheSameKeys) {
   BOOST_TEST(count == 28U);
 }
 
+BOOST_AUTO_TEST_CASE(KeysHavePieces) {
+  NotePiecesFromC("max", 2);
+  PERFTRACK_NOTE_EVENT("pieces", "max/2");
+  ExpectCounts("pieces",
+               {{"max/2", 2}, {"generation 1", 1}, {"mm18446744073709551615 0.5 0.1 true", 1}});
+  BOOST_TEST(TakeSnapshot().Find("rounded", "max2", Kind::kValue).measures->values.max() == 100);
+}
+
+BOOST_AUTO_TEST_CASE(ScopesEndWithTheirBlock) {
+  RunScopesInC(1, [] {
+    Work(3);
+    perftrack_private_observe(10, 0);
+  });
+  perftrack_private_observe(10, 0);
+  BOOST_TEST(Figures("depth 1") == "1 0 1 6 3");
+  BOOST_TEST(Figures("step", Kind::kSampled) == "2 0 0 20 20");
+  BOOST_TEST(Figures("sampled", Kind::kSampled) == "2 1 0 20 0");
+  ExpectCounts("Functions", {{"RunScopesInC", 2}});
+}
+
+BOOST_AUTO_TEST_CASE(TheNextSampledScopeClearsThoseThatAJumpLeft) {
+  JumpOverSampledScopes(1000, [] { perftrack_private_observe(10, 0); });
+  perftrack_private_observe(10, 0);
+  BOOST_TEST(Figures("left", Kind::kSampled) == "1000 0 0 0 0");
+  BOOST_TEST(Tree(Kind::kSampled) == "after=10 left=0 ");
+}
+
 BOOST_AUTO_TEST_CASE(TimersRecoverFromAMillionJumps) {
   JumpOverTimers(1'000'000, [] { ++FakeClock::now; });
   const Snapshot snapshot = TakeSnapshot();
@@ -32,7 +59,7 @@ BOOST_AUTO_TEST_CASE(TimersRecoverFromAMillionJumps) {
   // Only "a" is ever open twice, at depth 3. Stale frames would make far more calls recursive.
   BOOST_TEST(snapshot.Find("jumps", "a", Kind::kTimer).measures->recursive == 250'000U);
   BOOST_TEST(snapshot.Find("jumps", "b", Kind::kTimer).measures->recursive == 0U);
-  BOOST_TEST(snapshot.call_tree().size() == 11U);
+  BOOST_TEST(snapshot.call_tree().size() == 12U);
   const auto outer = snapshot.Find("jumps", "outer", Kind::kTimer).measures;
   BOOST_TEST(outer->values.count() == 1U);
   BOOST_TEST((outer->values.sum() == 2 && outer->self_ns == 2));

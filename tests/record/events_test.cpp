@@ -1,4 +1,5 @@
 #include <array>
+#include <latch>
 #include <thread>
 
 #include "tests/record/fixtures.hpp"
@@ -102,7 +103,40 @@ BOOST_AUTO_TEST_CASE(NamesThatAreNotStaticAreNotCached) {
   ExpectCounts("local", {{"a", 1}, {"neighbour", 1}, {"c", 1}, {"d", 1}, {"e", 1}});
 }
 
-BOOST_AUTO_TEST_CASE(SitesPastTheLastPlaceStillCount) {
+BOOST_AUTO_TEST_CASE(ATableOfNamesMayGrow) {
+  static struct Table {
+    std::size_t size() const { return used; }
+    const char* operator[](std::size_t i) const { return names[i]; }
+    const char* names[4];
+    std::size_t used;
+  } table{{"add"}, 1};
+  const auto note = [](int index) { PERFTRACK_NOTE_INDEXED("growing", index, table); };
+  note(0);
+  PERFTRACK_NOTE_EVENT("growing", "neighbour");
+  table.names[table.used++] = "mul";
+  for (int i = 0; i < 100; ++i) note(1);
+  ExpectCounts("growing", {{"add", 1}, {"mul", 100}, {"neighbour", 1}});
+}
+
+BOOST_AUTO_TEST_CASE(ThreadsThatRaceForARowTakeOnlyOne) {
+  static const char* const kMany[8000] = {"first"};
+  std::latch start(8);
+  std::vector<std::jthread> threads(8);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      start.arrive_and_wait();
+      PERFTRACK_NOTE_INDEXED("raced", 0, kMany);
+    });
+  }
+  threads.clear();
+  PERFTRACK_NOTE_INDEXED("raced", 0, kMany);
+  ExpectCounts("raced", {{"first", 9}});
+  perftrack_slots* slots = nullptr;
+  PERFTRACK_LOAD_CURRENT_(slots, slots);
+  BOOST_TEST(slots->size < 16'000U);
+}
+
+BOOST_AUTO_TEST_CASE(SitesPastTheLastSlotStillCount) {
   static const char* const kMany[40'000] = {"first"};
   for (const int index : {0, 39'999, 0}) PERFTRACK_NOTE_INDEXED("many", index, kMany);
   ExpectCounts("many", {{"first", 2}, {"39999", 1}});
@@ -183,6 +217,23 @@ BOOST_AUTO_TEST_CASE(CostsAreMeasuredOnlyWhereNeededAndCanBeSet) {
   BOOST_REQUIRE(snapshot.origin().prices.size() == 2U);
   BOOST_TEST((snapshot.origin().prices[0].source == CostSource::kMeasured));
   BOOST_TEST((snapshot.origin().prices == TakeSnapshot().origin().prices));
+}
+
+BOOST_AUTO_TEST_CASE(ATypicalCostIsOnlyForBuiltInCategoriesWithNoBetterOne) {
+  const auto seconds = [](const char* category, const char* key) {
+    return TakeSnapshot().Find(category, key, Kind::kEvent).Seconds();
+  };
+  PERFTRACK_NOTE_EVENT("Methods", "by name");
+  BOOST_TEST(TakeSnapshot().origin().prices.empty());
+  const Category methods = Categories::Methods;
+  PERFTRACK_NOTE_EVENT(methods, "built in");
+  BOOST_TEST((seconds("Methods", "built in") > 0 && seconds("Methods", "by name") == 0));
+  { PERFTRACK_SAMPLE_SCOPE(Categories::Methods, "measured"); }
+  BOOST_TEST(seconds("Methods", "built in") == 0);
+
+  PERFTRACK_NOTE_EVENTS(Categories::Fields, std::uint64_t{1} << 60, "too many");
+  BOOST_TEST(seconds("Fields", "too many") == 0);
+  BOOST_TEST(Notices().starts_with("Fields has no cost"), Notices());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

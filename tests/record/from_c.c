@@ -20,6 +20,27 @@ void NoteFromC(const char* key) {
   PERFTRACK_VM_SAMPLE(100, "add", key, "f.c", 3);
 }
 
+void NotePiecesFromC(const char* name, int arity) {
+  const char initial = name[0];
+  char buffer[4] = {initial};
+  PERFTRACK_NOTE_EVENT("pieces", name, "/", arity);
+  PERFTRACK_NOTE_EVENT("pieces", "generation ", 1);
+  PERFTRACK_NOTE_EVENT("pieces", initial, buffer, UINT64_MAX, " ", 0.5, " ", 0.1F, " ",
+                       (_Bool)arity);
+  PERFTRACK_NOTE_VALUE("rounded", 99.9, name, arity);
+}
+
+void RunScopesInC(int depth, void (*inside)(void)) {
+  static const char* const steps[] = {"step"};
+  PERFTRACK_PROFILE_FUNCTION();
+  PERFTRACK_TIME_SCOPE("t", "depth ", depth);
+  PERFTRACK_SAMPLE_SCOPE("t", "sampled");
+  PERFTRACK_SAMPLE_INDEXED("t", 0, steps);
+  inside();
+  if (depth == 0) return;
+  RunScopesInC(depth - 1, inside);
+}
+
 static jmp_buf landing;
 
 // Each level is a call of its own, and the depth varies, so scopes are left at many addresses.
@@ -35,6 +56,19 @@ static __attribute__((noinline)) void Descend(int depth, void (*inside)(void)) {
 
 static __attribute__((noinline)) void JumpOnce(int depth, void (*inside)(void)) {
   if (setjmp(landing) == 0) Descend(depth, inside);
+}
+
+static __attribute__((noinline)) void JumpOutOfSampledScope(void) {
+  PERFTRACK_SAMPLE_SCOPE("t", "left");
+  longjmp(landing, 1);
+}
+
+void JumpOverSampledScopes(int jumps, void (*inside)(void)) {
+  for (volatile int i = 0; i < jumps; ++i) {
+    if (setjmp(landing) == 0) JumpOutOfSampledScope();
+  }
+  PERFTRACK_SAMPLE_SCOPE("t", "after");
+  inside();
 }
 
 void JumpOverTimers(int jumps, void (*inside)(void)) {

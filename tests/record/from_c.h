@@ -7,6 +7,9 @@ extern "C" {
 #endif
 
 void NoteFromC(const char* key);
+void NotePiecesFromC(const char* name, int arity);
+void RunScopesInC(int depth, void (*inside)(void));
+void JumpOverSampledScopes(int jumps, void (*inside)(void));
 void JumpOverTimers(int jumps, void (*inside)(void));
 
 #ifdef __cplusplus

@@ -1,8 +1,8 @@
 #include <perftrack/fmt.hpp>
 #include <random>
 #include <typeindex>
-#include <unordered_map>
 
+#include "perftrack/text/hash.hpp"
 #include "tests/record/fixtures.hpp"
 
 namespace shapes {
@@ -128,6 +128,23 @@ BOOST_AUTO_TEST_CASE(KeysThatLookConstantButVary) {
   ExpectCounts(Categories::Count, {{"literal", 1}});
 }
 
+BOOST_AUTO_TEST_CASE(ASiteThatHasSeenLiteralsStillReadsABuffer) {
+  const auto note = [](const char* category, const char* key) {
+    PERFTRACK_NOTE_EVENT(category, key, "!");
+  };
+  static char buffer[] = "a";
+  note("mixed", "a");
+  note("mixed", buffer);
+  buffer[0] = 'b';
+  note("mixed", buffer);
+  note("mixed", "a");
+  note(buffer, "a");
+  buffer[0] = 'c';
+  note(buffer, "a");
+  ExpectCounts("mixed", {{"a!", 3}, {"b!", 1}});
+  ExpectCounts("c", {{"a!", 1}});
+}
+
 BOOST_AUTO_TEST_CASE(EqualTextIsOneKeyAndBordersMatter) {
   const std::string a = "a";
   PERFTRACK_NOTE_EVENT("text", "a", 7);
@@ -139,17 +156,19 @@ BOOST_AUTO_TEST_CASE(EqualTextIsOneKeyAndBordersMatter) {
   ExpectCounts("tex", {{"ta7", 1}});
 }
 
+// These first and last bytes make one factor of the hash zero.
 BOOST_AUTO_TEST_CASE(CollidingHashesStayApart) {
-  std::unordered_map<std::uint32_t, std::string> seen;
   Counts expected;
-  for (int i = 0; expected.size() < 6; ++i) {
-    const std::string key = std::to_string(10'000'000 + i);
-    const detail::Piece pieces[] = {detail::Bytes("collide"), detail::Bytes(key.c_str())};
-    perftrack_words words[2];
-    const auto [other, added] = seen.emplace(perftrack_hash_pieces(0, pieces, 2, words), key);
-    if (!added) expected.insert({{other->second, 1}, {key, 2}});
+  for (char byte = 'a'; byte <= 'z'; ++byte) {
+    std::string key = std::string("\x2f\x94\xbd\xf8") + std::string(32, '.') + "\x84\x1d\xf6\xa0";
+    key[5] = byte;
+    BOOST_TEST(text::HashText(key, byte) ==
+               text::HashText(expected.empty() ? key : expected.begin()->first));
+    expected[key] = 2;
   }
-  for (const auto& [key, count] : expected) PERFTRACK_NOTE_EVENTS("collide", count, key);
+  for (int round = 0; round < 2; ++round) {
+    for (const auto& [key, count] : expected) PERFTRACK_NOTE_EVENT("collide", key);
+  }
   ExpectCounts("collide", expected);
 }
 

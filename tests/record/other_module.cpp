@@ -1,7 +1,11 @@
 #include <functional>
 #include <perftrack/note.hpp>
 
+static void Init() { PERFTRACK_PROFILE_FUNCTION(); }
+
 namespace perftrack::test {
+
+void InitInOtherModule() { Init(); }
 
 void NoteInOtherModule() { PERFTRACK_NOTE_EVENT("modules", "key"); }
 

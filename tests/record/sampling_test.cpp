@@ -1,21 +1,12 @@
-// Values, sampled scopes, VM steps and Profile.
+// Values, VM steps and Profile.
 #include <random>
 #include <thread>
 
 #include "tests/record/fixtures.hpp"
+#include "tests/support/shell.hpp"
 
 namespace perftrack::test {
 namespace {
-
-Measures Sampled(std::string_view key) {
-  return *TakeSnapshot().Find("s", key, Kind::kSampled).measures;
-}
-
-void Nest(int depth) {
-  PERFTRACK_SAMPLE_SCOPE("s", "nest");
-  FakeClock::now += 1;
-  if (depth > 0) Nest(depth - 1);
-}
 
 void RunLoop(int rounds, int* evaluated = nullptr) {
   for (int step = 0; step < rounds * 8; ++step) {
@@ -54,43 +45,35 @@ BOOST_AUTO_TEST_CASE(ValuesOutOfRangeAreHeldToIt) {
   BOOST_TEST(values.max() == INT64_MAX);
 }
 
-BOOST_AUTO_TEST_CASE(QuickScopesAreSampledAndNotFooledByAPeriod) {
-  SetClock([] { return now += 20; }, 1e9);  // Reading it costs more than the work.
-  std::uint64_t truth = 0;
-  for (int i = 0; i < 2'000'000; ++i) {
-    PERFTRACK_SAMPLE_SCOPE("s", "periodic");
-    const std::uint64_t work = i % 8 == 0 ? 19 : 3;
-    now += work;
-    truth += work;
-  }
-  const Measures measures = Sampled("periodic");
-  const double error = std::abs(static_cast<double>(measures.estimate_ns - truth));
-  BOOST_TEST(TakeSnapshot().Count("s", "periodic") == 2'000'000U);
-  BOOST_TEST(measures.values.count() < 20'000U);
-  BOOST_TEST(measures.values.min() == 3);
-  BOOST_TEST(measures.values.max() == 19);
-  BOOST_TEST(error < 6 * std::sqrt(static_cast<double>(measures.variance)));
-  BOOST_TEST(std::sqrt(static_cast<double>(measures.variance)) <
-             0.025 * static_cast<double>(truth));
+BOOST_AUTO_TEST_CASE(DurationsAreNanoseconds) {
+  using namespace std::chrono;
+  const auto sum_of = [](auto duration) {
+    Reset();
+    PERFTRACK_NOTE_VALUE("v", duration, "wait");
+    return static_cast<std::int64_t>(
+        TakeSnapshot().Find("v", "wait", Kind::kValue).measures->values.sum());
+  };
+  BOOST_TEST(sum_of(nanoseconds(INT64_MAX - 1)) == INT64_MAX - 1);
+  BOOST_TEST(sum_of(-3ms) == -3'000'000);
+  BOOST_TEST(sum_of(2h) == 7'200'000'000'000);
+  BOOST_TEST(sum_of(duration<double>(0.25)) == 250'000'000);
+  BOOST_TEST(sum_of(duration<int, std::ratio<1, 3>>(2)) == 666'666'667);
+  BOOST_TEST(sum_of(hours::max()) == INT64_MAX);
 }
 
-BOOST_AUTO_TEST_CASE(SlowAndRareScopesAreAlwaysTimed) {
-  for (int i = 0; i < 5000; ++i) {
-    {
-      PERFTRACK_SAMPLE_SCOPE("s", "slow");
-      now += 20'000;
-    }
-    PERFTRACK_SAMPLE_SCOPE("s", "rare");
-    now += 5;
-  }
-  BOOST_TEST(Sampled("slow").values.count() == 5000U);
-  BOOST_TEST((Sampled("rare").estimate_ns == 25'000 && Sampled("rare").variance == 0));
-}
-
-BOOST_AUTO_TEST_CASE(ASampledRecursionCountsItsTimeOnce) {
-  for (int i = 0; i < 10000; ++i) Nest(4);
-  BOOST_TEST(Sampled("nest").recursive == 40'000U);
-  BOOST_TEST((Sampled("nest").estimate_ns == 50'000));
+BOOST_AUTO_TEST_CASE(FractionsAreRoundedAndSaidToBeIfThatMatters) {
+  for (const double value : {1000.25, 2000.5, -3000.9}) PERFTRACK_NOTE_VALUE("v", value, "large");
+  const Distribution large = TakeSnapshot().Find("v", "large", Kind::kValue).measures->values;
+  BOOST_TEST((large.min() == -3001 && large.max() == 2001));
+  Reset();
+  PERFTRACK_NOTE_VALUE("v", 1000.25, "large");
+  BOOST_TEST(Notices() == "");
+  for (const float value : {0.25F, 0.5F, 0.9F}) PERFTRACK_NOTE_VALUE("v", value, "small");
+  PERFTRACK_NOTE_EVENTS("e", 0.4, "part");
+  BOOST_TEST(Contains(Notices(), "the sum of v: small from 1.65 to 2."), Notices());
+  BOOST_TEST(Contains(Notices(), "the sum of e: part from 0.4 to 0."), Notices());
+  Reset();
+  BOOST_TEST(Notices() == "");
 }
 
 BOOST_AUTO_TEST_CASE(RateOneCountsEveryStepOnEveryThread) {

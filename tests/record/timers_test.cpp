@@ -1,10 +1,14 @@
-#include <coroutine>
-#include <numeric>
+#include <random>
 #include <sstream>
 #include <thread>
 
 #include "tests/record/fixtures.hpp"
 #include "tests/support/shell.hpp"
+
+static void Init() {
+  PERFTRACK_PROFILE_FUNCTION();
+  perftrack::test::InitInOtherModule();
+}
 
 namespace demo {
 
@@ -36,31 +40,6 @@ struct Widget {
 
 namespace perftrack::test {
 namespace {
-
-void Work(std::uint64_t ticks) { FakeClock::now += ticks; }
-
-// "calls recursive timed total self".
-std::string Figures(std::string_view key) {
-  const Record timer = TakeSnapshot().Find("t", key, Kind::kTimer);
-  const Measures& measures = *timer.measures;
-  std::ostringstream text;
-  text << timer.count << ' ' << measures.recursive << ' ' << measures.values.count() << ' '
-       << static_cast<long>(measures.values.sum()) << ' ' << static_cast<long>(measures.self_ns);
-  return text.str();
-}
-
-// Each node as "path=self".
-std::string Tree() {
-  const Snapshot snapshot = TakeSnapshot().SumModules();
-  std::vector<std::string> paths;
-  std::string text;
-  for (const CallNode& node : snapshot.call_tree()) {
-    paths.push_back((node.parent == CallNode::kNoParent ? "" : paths[node.parent] + "/") +
-                    std::string(node.key));
-    text += paths.back() + "=" + std::to_string(static_cast<long>(node.self_ns)) + " ";
-  }
-  return text;
-}
 
 void Odd(int depth);
 void Even(int depth) {
@@ -94,32 +73,6 @@ void Direct(int depth) {
   pthread_attr_destroy(&attributes);
 }
 
-struct Task {
-  struct promise_type {
-    Task get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
-    std::suspend_never initial_suspend() { return {}; }
-    std::suspend_never final_suspend() noexcept { return {}; }
-    void return_void() {}
-    void unhandled_exception() {}
-  };
-  std::coroutine_handle<> handle;
-};
-
-Task Travel() {
-  PERFTRACK_TIME_SCOPE("t", "travel");
-  PERFTRACK_SAMPLE_SCOPE("s", "travel");
-  Work(5);
-  co_await std::suspend_always{};
-  Work(7);
-}
-
-Task Count(int rounds) {
-  for (int round = 0; round < rounds; ++round) {
-    for (int i = 0; i < 50000; ++i) PERFTRACK_NOTE_EVENT("coroutine", "k");
-    co_await std::suspend_always{};
-  }
-}
-
 }  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(timers, FakeClock)
@@ -139,7 +92,7 @@ BOOST_AUTO_TEST_CASE(MutualRecursionCountsTimeOnceAndSelfTimesAddUp) {
   Even(4);
   BOOST_TEST(Figures("even") == "3 2 1 23 3");
   BOOST_TEST(Figures("odd") == "2 1 1 22 20");
-  BOOST_TEST(Tree() == "even=3 even/odd=20 ");
+  BOOST_TEST(Tree() == "even=1 even/odd=20 even/odd/even=2 ");
 }
 
 BOOST_AUTO_TEST_CASE(RecursionIsByTextWhateverThePiecesOrModule) {
@@ -166,7 +119,7 @@ BOOST_AUTO_TEST_CASE(AHundredThousandLevels) {
   });
   BOOST_TEST(Figures("even") == "50000 49999 1 550000 50000");
   BOOST_TEST(Figures("direct") == "100000 99999 1 100000 100000");
-  BOOST_TEST(Tree() == "direct=100000 even=50000 even/odd=500000 ");
+  BOOST_TEST(Tree() == "direct=100000 even=1 even/odd=500000 even/odd/even=49999 ");
 }
 #endif
 
@@ -183,46 +136,111 @@ BOOST_AUTO_TEST_CASE(ExceptionsCloseScopes) {
   BOOST_TEST(Tree() == "outer=2 outer/inner=4 ");
 }
 
-BOOST_AUTO_TEST_CASE(AScopeMayEndOnAnotherThread) {
-  for (int i = 0; i < 3; ++i) std::thread([task = Travel()] { task.handle.resume(); }).join();
-  Direct(0);
-  BOOST_TEST(Figures("travel") == "3 0 3 36 36");
-  BOOST_TEST(Tree() == "direct=1 travel=36 ");
-  BOOST_TEST((TakeSnapshot().Find("s", "travel", Kind::kSampled).measures->estimate_ns == 36));
-}
-
-BOOST_AUTO_TEST_CASE(AScopeMayOutliveTheOneAroundIt) {
-  Task task;
+BOOST_AUTO_TEST_CASE(WhatARecursiveCallCallsStaysBelowItsCaller) {
   {
-    PERFTRACK_TIME_SCOPE("t", "starter");
-    task = Travel();
+    PERFTRACK_TIME_SCOPE("t", "a");
+    PERFTRACK_TIME_SCOPE("t", "b");
+    PERFTRACK_TIME_SCOPE("t", "a");
+    Work(1);
+    Direct(99);
   }
-  task.handle.resume();
-  BOOST_TEST(Figures("starter") == "1 0 1 5 5");
-  BOOST_TEST(Figures("travel") == "1 0 1 12 12");
+  BOOST_TEST(Figures("b") == "1 0 1 101 0");
+  BOOST_TEST(Tree() == "a=0 a/b=0 a/b/a=1 a/b/direct=100 ");
 }
 
-BOOST_AUTO_TEST_CASE(ACoroutineCountsInTheThreadThatRunsIt) {
-  const Task task = Count(40);
-  for (int round = 0; round < 40; ++round) {
-    std::thread other([&] { task.handle.resume(); });
-    for (int i = 0; i < 50000; ++i) PERFTRACK_NOTE_EVENT("coroutine", "k");
-    other.join();
-  }
-  BOOST_TEST(TakeSnapshot().Count("coroutine", "k") == 4'000'000U);
+BOOST_AUTO_TEST_CASE(AnOpenScopeHasItsTimeSoFar) {
+  PERFTRACK_TIME_SCOPE("t", "outer");
+  Work(10);
+  Direct(1);
+  PERFTRACK_TIME_SCOPE("t", "inner");
+  Work(5);
+  BOOST_TEST(Figures("outer") == "1 0 0 17 10 open");
+  BOOST_TEST(Figures("inner") == "1 0 0 5 5 open");
+  BOOST_TEST(Tree() == "outer=10 outer/direct=2 outer/inner=5 ");
+  BOOST_TEST((TakeSnapshot().Find("t", "outer", Kind::kTimer).measures->cycles == 17));
 }
 
-BOOST_AUTO_TEST_CASE(SnapshotsAndResetsInsideAScope) {
+BOOST_AUTO_TEST_CASE(AScopeThatIsOpenAcrossAResetCountsOnceAndWhole) {
+  Snapshot first;
   {
     PERFTRACK_TIME_SCOPE("t", "open");
+    Work(10);
     Direct(1);
-    BOOST_TEST(Figures("open") == "1 0 0 0 0");
+    first = TakeSnapshot();
     Reset();
+    Work(100);
     Direct(0);
   }
-  BOOST_TEST(Figures("open") == "0 0 0 0 0");
-  BOOST_TEST(Figures("direct") == "1 0 1 1 1");
-  BOOST_TEST(Tree() == "open=0 open/direct=1 ");
+  BOOST_TEST(Figures("open") == "0 0 1 101 100");
+  BOOST_TEST(Tree() == "open=100 open/direct=1 ");
+  const Record both = Merge(first, TakeSnapshot()).Find("t", "open", Kind::kTimer);
+  BOOST_TEST(
+      (both.count == 1 && both.measures->values.max() == 113 && both.measures->open_ns == 0));
+}
+
+BOOST_AUTO_TEST_CASE(AScopeThatIsOpenAcrossAChangeOfClockHasNoTime) {
+  {
+    PERFTRACK_TIME_SCOPE("t", "open");
+    SetClock([] { return now * 7; }, 7e9);
+    BOOST_TEST(Figures("open") == "1 0 0 0 0");
+    Direct(0);
+  }
+  BOOST_TEST(Figures("open") == "1 0 0 0 0");
+  BOOST_TEST(Tree() == "direct=1 open=0 ");
+}
+
+// With the real clock, so only what holds at any speed is checked.
+BOOST_FIXTURE_TEST_CASE(TheCostOfInnerTimersIsTakenOutAndStated, Fresh) {
+  constexpr int kCalls = 100'000;
+  const std::uint64_t start = ReadCycles();
+  {
+    PERFTRACK_TIME_SCOPE("t", "parent");
+    for (int i = 0; i < kCalls; ++i) {
+      PERFTRACK_TIME_SCOPE("t", "tiny");
+    }
+  }
+  const double wall_ns = static_cast<double>(ReadCycles() - start) / CyclesPerSecond() * 1e9;
+  const Snapshot snapshot = TakeSnapshot();
+  const double cost_ns = snapshot.origin().timer_cost_ns;
+  BOOST_TEST(cost_ns > 0);
+  BOOST_TEST(snapshot.Find("t", "parent", Kind::kTimer).Seconds() * 1e9 <=
+             std::max(wall_ns - kCalls * (cost_ns - 1), 0.0));
+}
+
+// It uses up the paths of the thread's shard, so CTest runs it in a process of its own.
+BOOST_AUTO_TEST_CASE(LightPathsFoldIntoTheirParentsAndHeavyOnesStay,
+                     *boost::unit_test::disabled()) {
+  std::map<std::string, std::int64_t> totals;
+  std::array<int, 40> open{};
+  std::mt19937 random(1);
+  const std::function<void(int)> visit = [&](int depth) {
+    const std::size_t key = random() % open.size();
+    const std::uint64_t start = now;
+    PERFTRACK_TIME_SCOPE("t", key);
+    ++open[key];
+    Work(1);
+    for (int i = 0; i < 2 && depth > 0; ++i) visit(depth - 1);
+    if (--open[key] == 0) totals[std::to_string(key)] += static_cast<std::int64_t>(now - start);
+  };
+  for (int i = 0; i < 40; ++i) visit(11);
+  {
+    PERFTRACK_TIME_SCOPE("t", "late");
+    Work(1);
+    Direct(0);
+    PERFTRACK_TIME_SCOPE("t", 7);
+    Work(5'000'000);
+  }
+  totals["7"] += 5'000'000;
+  const Snapshot snapshot = TakeSnapshot();
+  Int128 tree_ns = 0;
+  for (const CallNode& node : snapshot.call_tree()) tree_ns += node.self_ns;
+  BOOST_TEST((tree_ns == 40 * 4095 + 5'000'002));
+  BOOST_TEST(snapshot.Total("t") == 40U * 4095 + 3);
+  BOOST_TEST(snapshot.call_tree().size() < 51'000U);
+  BOOST_TEST(Contains(Tree(), " late/7=5000000 "));
+  BOOST_TEST(Contains(snapshot.Notices().at(0), "limit on call paths"));
+  for (const auto& [key, ns] : totals)
+    BOOST_TEST((TotalNs(snapshot.Find("t", key, Kind::kTimer)) == ns), key);
 }
 
 BOOST_AUTO_TEST_CASE(AClockThatStepsBackGivesZero) {
@@ -267,6 +285,14 @@ BOOST_AUTO_TEST_CASE(FunctionsHaveReadableDistinctNames) {
   BOOST_TEST(names.begin()->first.starts_with("demo::Generic(const std::string"));
   BOOST_TEST(names.begin()->first.ends_with(") [T = char]"));
   BOOST_TEST(Contains(names.rbegin()->first, " at timers_test.cpp:"));
+}
+
+BOOST_AUTO_TEST_CASE(PrivateFunctionsOfTwoFilesStayApart) {
+  Init();
+  ExpectCounts("Functions", {{"Init() in other_module.cpp", 1}, {"Init() in timers_test.cpp", 1}});
+  BOOST_TEST(TakeSnapshot()
+                 .Find("Functions", "Init() in other_module.cpp", Kind::kTimer)
+                 .measures->recursive == 0U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,120 +1,141 @@
-// The C side of the recording macros: see macros.h for what it supplies.
+// The bodies of the recording macros, for C and C++. They choose a site's route.
+//
+// What differs between the languages comes from language_c.h or language_cxx.hpp, which define the
+// same macros.
 #ifndef PERFTRACK_DETAIL_SITES_H_
 #define PERFTRACK_DETAIL_SITES_H_
 
-#include <perftrack/detail/macros.h>
-
-PERFTRACK_INLINE_ struct perftrack_piece perftrack_text(const char* text) {
-  if (!text) text = "(null)";
-  return (struct perftrack_piece){text, __builtin_strlen(text), PERFTRACK_PIECE_TEXT_};
-}
-
-PERFTRACK_INLINE_ struct perftrack_piece perftrack_number(int64_t number) {
-  return (struct perftrack_piece){0, (uint64_t)number, PERFTRACK_PIECE_SIGNED_};
-}
-
-// `site` is null if the category or key may vary.
-PERFTRACK_INLINE_ void* perftrack_string_target(uint32_t* site, struct perftrack_module* module,
-                                                unsigned kind, const char* category,
-                                                const char* key) {
-  const struct perftrack_piece pieces[] = {perftrack_text(category), perftrack_text(key)};
-  struct perftrack_piece spare[2];
-  struct perftrack_words words[2];
-  return site ? perftrack_resolve_site(site, module, kind, pieces, 2)
-              : perftrack_keyed_target(module, kind, pieces, 2, spare, words);
-}
-
-#if PERFTRACK_ENABLED
-static __attribute__((noinline, cold, unused)) void perftrack_count_literal(
-    uint32_t* site, struct perftrack_module* module, const char* category, const char* key) {
-  const struct perftrack_piece pieces[] = {perftrack_text(category), perftrack_text(key)};
-  perftrack_count_constant(site, module, pieces, 2);
-}
-
-static inline struct perftrack_piece perftrack_name_at(const void* names, size_t index) {
-  const char* name = ((const char* const*)names)[index];
-  return name ? perftrack_text(name) : (struct perftrack_piece){0, 0, PERFTRACK_PIECE_TEXT_};
-}
-
-// Out of line, to keep an interpreter's dispatch small.
-static __attribute__((noinline, unused)) void perftrack_count_named(uint32_t* site, intptr_t cache,
-                                                                    const char* category,
-                                                                    int64_t index,
-                                                                    const void* names,
-                                                                    size_t size) {
-  const struct perftrack_row row = {perftrack_text(category), names, size, perftrack_name_at};
-  perftrack_count_indexed(site, cache, &perftrack_this_module, &row, perftrack_number(index));
-}
+#ifdef __cplusplus
+#include <perftrack/detail/language_cxx.hpp>
+#else
+#include <perftrack/detail/language_c.h>
 #endif
 
-PERFTRACK_INLINE_ void perftrack_add_named_steps(struct perftrack_module* module, uint64_t steps,
-                                                 const char* instruction, const char* function,
-                                                 const char* file, __int128_t line) {
-  const struct perftrack_piece place[] = {perftrack_text(instruction), perftrack_text(function),
-                                          perftrack_text(file), perftrack_number((int64_t)line)};
-  perftrack_add_vm_steps(module, steps, place);
-}
+#if PERFTRACK_ENABLED
 
-PERFTRACK_INLINE_ uint64_t perftrack_count_of(__int128_t count) {
-  return count < 0 ? 0 : (uint64_t)count;
-}
+#define PERFTRACK_IS_TRACKING_() \
+  (PERFTRACK_AT_RUN_TIME_() && PERFTRACK_LIKELY_(PERFTRACK_LOAD_(perftrack_v1_tracking)))
 
-PERFTRACK_INLINE_ int64_t perftrack_value_of(__int128_t value) {
-  return value > INT64_MAX ? INT64_MAX : (int64_t)value;
-}
+// Without optimisation, two ifs take one jump fewer than an &&.
+#define PERFTRACK_IF_TRACKING_(...)                                    \
+  do {                                                                 \
+    if (PERFTRACK_AT_RUN_TIME_()) {                                    \
+      if (PERFTRACK_LIKELY_(PERFTRACK_LOAD_(perftrack_v1_tracking))) { \
+        __VA_ARGS__;                                                   \
+      }                                                                \
+    }                                                                  \
+  } while (0)
 
-#define PERFTRACK_AT_RUN_TIME_() 1
+#define PERFTRACK_NOTE_EVENT_(...)                                                            \
+  PERFTRACK_IF_TRACKING_(                                                                     \
+      PERFTRACK_DECLARE_SITE_(PERFTRACK_EVENT_, PERFTRACK_COUNTED_,                           \
+                              PERFTRACK_IS_CONSTANT_(__VA_ARGS__));                           \
+      if (!perftrack_constant || PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(PERFTRACK_SITE_))) \
+          perftrack_add_event(PERFTRACK_FIND_(&PERFTRACK_SITE_, __VA_ARGS__)))
 
-// Where a constant is required, __builtin_constant_p holds for string literals only, whatever the
-// optimiser may prove later.
-#define PERFTRACK_IS_LITERAL_(text) __builtin_choose_expr(__builtin_constant_p(text), 1, 0)
-
-#define PERFTRACK_TARGET_(kind, category, key)                                                 \
-  __extension__({                                                                              \
-    enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) & PERFTRACK_IS_LITERAL_(key) };   \
-    static uint32_t perftrack_site = PERFTRACK_NO_SLOT_;                                       \
-    void* perftrack_target = perftrack_fixed ? PERFTRACK_CACHED_(perftrack_site) : 0;          \
-    if (PERFTRACK_UNLIKELY_(!perftrack_target)) {                                              \
-      perftrack_target = perftrack_string_target(perftrack_fixed ? &perftrack_site : 0,        \
-                                                 &perftrack_this_module, kind, category, key); \
-    }                                                                                          \
-    perftrack_target;                                                                          \
+// The key's target in this thread, or null.
+#define PERFTRACK_TARGET_(kind, ...)                                                              \
+  __extension__({                                                                                 \
+    PERFTRACK_DECLARE_SITE_(kind, PERFTRACK_CACHED_, PERFTRACK_IS_CONSTANT_(__VA_ARGS__));        \
+    void* perftrack_target = perftrack_constant                                                   \
+                                 ? perftrack_cached_target(PERFTRACK_LOAD_(PERFTRACK_SITE_.slot)) \
+                                 : PERFTRACK_NULL_;                                               \
+    if (!perftrack_constant || PERFTRACK_UNLIKELY_(!perftrack_target))                            \
+      perftrack_target = PERFTRACK_FIND_(&PERFTRACK_SITE_, __VA_ARGS__);                          \
+    perftrack_target;                                                                             \
   })
 
-#define PERFTRACK_COUNT_EVENT_(category, key)                                                 \
-  enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) & PERFTRACK_IS_LITERAL_(key) };    \
-  static uint32_t perftrack_site = PERFTRACK_NO_PLACE_;                                       \
-  if (!perftrack_fixed) {                                                                     \
-    perftrack_add_event(                                                                      \
-        perftrack_string_target(0, &perftrack_this_module, PERFTRACK_EVENT_, category, key)); \
-  } else if (PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_COUNT_(perftrack_site, 0)))                   \
-  perftrack_count_literal(&perftrack_site, &perftrack_this_module, category, key)
+// The amount comes first: it may suspend a coroutine, and a target is only good in its own thread.
+#define PERFTRACK_NOTE_AMOUNT_(kind, amount, ...)                                \
+  PERFTRACK_IF_TRACKING_(                                                        \
+      const struct perftrack_piece perftrack_amount = PERFTRACK_AMOUNT_(amount); \
+      perftrack_add_amount(PERFTRACK_TARGET_(kind, __VA_ARGS__), kind, perftrack_amount))
 
-#define PERFTRACK_SIZE_OF_(names) (sizeof(names) / sizeof((names)[0]))
-#define PERFTRACK_POINTERS_(names)                                                              \
-  _Generic(&(names)[0], char** : 1, char* const* : 1, const char** : 1, const char* const* : 1, \
-           default : 0)
+#define PERFTRACK_NOTE_INDEXED_(kind, category, index, names)                                  \
+  PERFTRACK_IF_TRACKING_(                                                                      \
+      PERFTRACK_DECLARE_SITE_(kind, PERFTRACK_INDEXED_, PERFTRACK_IS_FIXED_(category, names)); \
+      const struct perftrack_piece perftrack_index = PERFTRACK_INDEX_(index);                  \
+      if (!perftrack_constant ||                                                               \
+          PERFTRACK_UNLIKELY_(!perftrack_try_indexed(                                          \
+              &PERFTRACK_SITE_, kind, perftrack_index.value, PERFTRACK_SIZE_OF_(names)))) {    \
+        PERFTRACK_COUNT_NAMED_(&PERFTRACK_SITE_, category, perftrack_index, names);            \
+      })
 
-// The initialiser fails to compile unless `names` is one static array.
-#define PERFTRACK_COUNT_INDEXED_(category, index, names)                                       \
-  _Static_assert(PERFTRACK_POINTERS_(names), "The names must be an array of char pointers.");  \
-  static __typeof__((names)[0])(*const perftrack_names)[PERFTRACK_SIZE_OF_(names)] = &(names); \
-  enum { perftrack_fixed = PERFTRACK_IS_LITERAL_(category) };                                  \
-  static uint32_t perftrack_site = PERFTRACK_NO_PLACE_;                                        \
-  const int64_t perftrack_index = (int64_t)(index);                                            \
-  intptr_t perftrack_cache = 0;                                                                \
-  if (!perftrack_fixed ||                                                                      \
-      PERFTRACK_UNLIKELY_(!PERFTRACK_TRY_ROW_(perftrack_site, (size_t)perftrack_index,         \
-                                              PERFTRACK_SIZE_OF_(names), perftrack_cache)))    \
-  perftrack_count_named(perftrack_fixed ? &perftrack_site : 0, perftrack_cache, category,      \
-                        perftrack_index, perftrack_names, PERFTRACK_SIZE_OF_(names))
+#define PERFTRACK_NOTE_EVENTF_(category, ...)                                              \
+  PERFTRACK_IF_TRACKING_(PERFTRACK_DECLARE_SITE_(PERFTRACK_EVENT_, PERFTRACK_VARYING_, 0); \
+                         perftrack_add_event(perftrack_v1_find_printed(                    \
+                             &PERFTRACK_SITE_, PERFTRACK_CATEGORY_(category), __VA_ARGS__)))
 
-#define PERFTRACK_AS_COUNT_(number) perftrack_count_of(number)
-#define PERFTRACK_AS_VALUE_(number) perftrack_value_of(number)
-#define PERFTRACK_ADD_VM_STEPS_(...) perftrack_add_named_steps(&perftrack_this_module, __VA_ARGS__)
-#define PERFTRACK_CHECK_KEY_(category, key) perftrack_string_target(0, 0, 0, category, key)
-#define PERFTRACK_CHECK_INDEXED_(category, index, names) \
-  PERFTRACK_CHECK_KEY_(category, (names)[(size_t)(index)])
-#define PERFTRACK_CHECK_PLACE_(...) perftrack_add_named_steps(0, 0, __VA_ARGS__)
+#define PERFTRACK_VM_SAMPLE_(steps, ...)                                \
+  PERFTRACK_IF_TRACKING_(                                               \
+      PERFTRACK_DECLARE_SITE_(PERFTRACK_EVENT_, PERFTRACK_VARYING_, 0); \
+      PERFTRACK_VM_STEPS_(&PERFTRACK_SITE_, PERFTRACK_AMOUNT_(steps), __VA_ARGS__))
+
+#define PERFTRACK_VM_STEP_(...)                                                        \
+  do {                                                                                 \
+    if (PERFTRACK_AT_RUN_TIME_() && PERFTRACK_UNLIKELY_(perftrack_vm_step_is_due())) { \
+      const uint64_t perftrack_steps = perftrack_v1_draw_vm_step();                    \
+      if (perftrack_steps) PERFTRACK_VM_SAMPLE_(perftrack_steps, __VA_ARGS__);         \
+    }                                                                                  \
+  } while (0)
+
+#define PERFTRACK_SCOPE_TARGET_(kind, ...) \
+  (PERFTRACK_IS_TRACKING_() ? PERFTRACK_TARGET_(kind, __VA_ARGS__) : PERFTRACK_NULL_)
+
+#define PERFTRACK_TIME_BEGIN_(timer, ...)                                             \
+  perftrack_open_timer(timer, PERFTRACK_SCOPE_TARGET_(PERFTRACK_TIMER_, __VA_ARGS__), \
+                       PERFTRACK_NULL_)
+#define PERFTRACK_TIME_END_(timer) perftrack_close_timer(timer)
+
+// `number` keeps the variables of one block's scopes apart.
+#define PERFTRACK_TIMED_(number, ...)                                                             \
+  void* const perftrack_target_##number = PERFTRACK_SCOPE_TARGET_(PERFTRACK_TIMER_, __VA_ARGS__); \
+  PERFTRACK_TIMER_GUARD_(perftrack_scope_##number);                                               \
+  perftrack_open_timer(&perftrack_scope_##number, perftrack_target_##number,                      \
+                       __builtin_frame_address(0))
+
+#define PERFTRACK_SAMPLED_SCOPE_(number, ...)                                         \
+  PERFTRACK_NEED_OBSERVER_(perftrack_observer_##number);                              \
+  uintptr_t perftrack_anchor_##number;                                                \
+  PERFTRACK_SAMPLE_GUARD_(                                                            \
+      perftrack_scope_##number,                                                       \
+      perftrack_open_sample(PERFTRACK_SCOPE_TARGET_(PERFTRACK_SAMPLED_, __VA_ARGS__), \
+                            PERFTRACK_BITS_(uintptr_t, &perftrack_anchor_##number)))
+
+#define PERFTRACK_EXPAND_(macro, ...) macro(__VA_ARGS__)
+#define PERFTRACK_TIME_SCOPE_(...) PERFTRACK_EXPAND_(PERFTRACK_TIMED_, __COUNTER__, __VA_ARGS__)
+#define PERFTRACK_SAMPLE_SCOPE_(...) \
+  PERFTRACK_EXPAND_(PERFTRACK_SAMPLED_SCOPE_, __COUNTER__, __VA_ARGS__)
+#define PERFTRACK_PROFILE_FUNCTION_() \
+  PERFTRACK_TIME_SCOPE_("Functions", PERFTRACK_FUNCTION_NAME_, __FILE__, __LINE__)
+
+#else  // PERFTRACK_ENABLED
+
+// Compiles the expression, so that it is checked and its variables count as used, and never runs
+// it.
+#define PERFTRACK_NEVER_(...)   \
+  do {                          \
+    if (0) (void)(__VA_ARGS__); \
+  } while (0)
+
+#define PERFTRACK_NOTE_EVENT_(...) PERFTRACK_NEVER_(PERFTRACK_CHECK_KEY_(__VA_ARGS__))
+#define PERFTRACK_NOTE_AMOUNT_(kind, amount, ...) \
+  PERFTRACK_NEVER_((void)PERFTRACK_AMOUNT_(amount), PERFTRACK_CHECK_KEY_(__VA_ARGS__))
+#define PERFTRACK_NOTE_INDEXED_(kind, category, index, names) \
+  PERFTRACK_NEVER_((void)PERFTRACK_INDEX_(index),             \
+                   PERFTRACK_CHECK_KEY_(category, (names)[0], PERFTRACK_SIZE_OF_(names)))
+#define PERFTRACK_NOTE_EVENTF_(category, ...) \
+  PERFTRACK_NEVER_(                           \
+      perftrack_v1_find_printed(PERFTRACK_NULL_, PERFTRACK_CATEGORY_(category), __VA_ARGS__))
+#define PERFTRACK_VM_SAMPLE_(steps, ...) PERFTRACK_NOTE_AMOUNT_(0, steps, "", __VA_ARGS__)
+#define PERFTRACK_VM_STEP_(...) PERFTRACK_NOTE_EVENT_("", __VA_ARGS__)
+#define PERFTRACK_TIME_BEGIN_(timer, ...) \
+  PERFTRACK_NEVER_((void)&(timer)->frame, PERFTRACK_CHECK_KEY_(__VA_ARGS__))
+#define PERFTRACK_TIME_END_(timer) PERFTRACK_NEVER_(&(timer)->frame)
+#define PERFTRACK_TIME_SCOPE_ PERFTRACK_NOTE_EVENT_
+#define PERFTRACK_SAMPLE_SCOPE_ PERFTRACK_NOTE_EVENT_
+#define PERFTRACK_PROFILE_FUNCTION_() PERFTRACK_NEVER_(0)
+
+#endif  // PERFTRACK_ENABLED
 
 #endif  // PERFTRACK_DETAIL_SITES_H_

@@ -34,7 +34,6 @@ static uint64_t AtomicSteps(void) {
 #define OBSERVE() atomic_fetch_add_explicit(&shared_counts[now.opcode], 1, memory_order_relaxed)
 #include "tests/benchmarks/vm/loop.h"
 
-#ifdef PERFTRACK_SAMPLE_INDEXED
 #define RUN RunMarked
 #define OBSERVE() PERFTRACK_SAMPLE_INDEXED("timed", now.opcode, kNames)
 #include "tests/benchmarks/vm/loop.h"
@@ -43,16 +42,13 @@ static int64_t RunTimed(const struct Function* function, int64_t argument) {
   PERFTRACK_SAMPLE_SCOPE("vm", "run");
   return RunMarked(function, argument);
 }
-#endif
 
 __attribute__((constructor)) static void Register(void) {
   static const struct VmLayout layout = {
       .plain = RunPlain,
       .counted = RunCounted,
       .stepped = RunStepped,
-#ifdef PERFTRACK_SAMPLE_INDEXED
       .timed = RunTimed,
-#endif
       .atomic = RunAtomic,
       .atomic_steps = AtomicSteps,
   };

@@ -16,10 +16,15 @@ int main(int argc, char** argv) {
   if (argc > 9)
     PERFTRACK_NOTE_EVENT("secret", "constant");
   else
-    PERFTRACK_NOTE_EVENT("secret", key);
+    PERFTRACK_NOTE_EVENT("secret", key, argc);
   PERFTRACK_NOTE_EVENTS("secret", Helper(), "bytes");
   PERFTRACK_NOTE_EVENTF("secret", "%d", Helper());
   PERFTRACK_NOTE_INDEXED("secret", argc - 1, names);
+  PERFTRACK_PROFILE_FUNCTION();
+  PERFTRACK_TIME_SCOPE("secret scope", key, 1.5);
+  PERFTRACK_SAMPLE_SCOPE("secret sample", "constant");
+  PERFTRACK_SAMPLE_INDEXED("secret step", argc - 1, names);
+  PERFTRACK_NOTE_VALUE("secret", 2.0, "real");
   PERFTRACK_NOTE_VALUE("secret", Helper(), "value");
   PERFTRACK_VM_STEP("secret op", "f", "file", argc);
   PERFTRACK_VM_SAMPLE(2, "secret op", "f", "file", argc);

@@ -13,7 +13,7 @@ struct Shape {
   virtual ~Shape() = default;
 };
 
-inline int Work([[maybe_unused]] int index) {
+inline int Work(int index) {
 #ifndef BARE
   using perftrack::Categories;
   PERFTRACK_PROFILE_FUNCTION();
@@ -29,6 +29,9 @@ inline int Work([[maybe_unused]] int index) {
   PERFTRACK_NOTE_EVENTS("secret", Helper(), "bytes");
   PERFTRACK_NOTE_EVENTF("secret", "%d", Helper());
   PERFTRACK_NOTE_INDEXED("secret", index, kNames);
+  PERFTRACK_SAMPLE_INDEXED("secret step", index, kNames);
+  PERFTRACK_NOTE_EVENT("secret", std::bad_cast());
+  PERFTRACK_NOTE_VALUE("secret", 2.0, "real");
   PERFTRACK_NOTE_VALUE("secret", Helper(), "value");
   PERFTRACK_VM_STEP("secret op", "f", "file", index);
   PERFTRACK_VM_SAMPLE(2, "secret op", "f", "file", index);

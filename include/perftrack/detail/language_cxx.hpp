@@ -1,0 +1,201 @@
+// What sites.h needs from C++11: which keys are constant, and the variables of a site.
+#ifndef PERFTRACK_DETAIL_LANGUAGE_CXX_HPP_
+#define PERFTRACK_DETAIL_LANGUAGE_CXX_HPP_
+
+#include <perftrack/detail/amounts.hpp>
+#include <perftrack/detail/pieces.hpp>
+
+#define PERFTRACK_AMOUNT_(number) ::perftrack::detail::Amount(number)
+#define PERFTRACK_INDEX_(number) ::perftrack::detail::Index(number)
+#define PERFTRACK_CATEGORY_(category) ::perftrack::detail::CategoryPiece(category)
+#define PERFTRACK_SIZE_OF_(names) ::perftrack::detail::SizeOf(names)
+#define PERFTRACK_CHECK_KEY_(...) ::perftrack::detail::CheckKey(__VA_ARGS__)
+
+namespace perftrack {
+namespace detail {
+
+template <class Name, std::size_t kSize>
+PERFTRACK_ALWAYS_INLINE_ constexpr std::size_t SizeOf(const Name (&)[kSize]) noexcept {
+  return kSize;
+}
+
+template <class Names>
+PERFTRACK_ALWAYS_INLINE_ constexpr std::size_t SizeOf(const Names& names) noexcept {
+  static_assert(std::is_class<Names>::value, "The names must be an array of known size.");
+  return names.size();
+}
+
+template <class Name, class... Key>
+PERFTRACK_ALWAYS_INLINE_ int CheckKey(const Name& category, const Key&... key) noexcept {
+  static_assert(sizeof...(Key) >= 1 && sizeof...(Key) < 64, "A key has from 1 to 63 pieces.");
+  const Piece pieces[] = {CategoryPiece(category), PieceOf(Prepare(key))...};
+  return pieces[0].shape != 0;
+}
+
+}  // namespace detail
+}  // namespace perftrack
+
+#if PERFTRACK_ENABLED
+
+#include <perftrack/detail/routes.h>
+
+namespace perftrack {
+namespace detail {
+
+// A static variable inside an inline function would be an STB_GNU_UNIQUE symbol, and one of those
+// stops a plug-in from ever being unloaded. It is not allowed in a constexpr function either.
+namespace {
+
+template <class Tag, int kKind, int kRoute>
+struct SiteOf {
+  static perftrack_site site;
+};
+template <class Tag, int kKind, int kRoute>
+perftrack_site SiteOf<Tag, kKind, kRoute>::site = PERFTRACK_NEW_SITE_(kKind, kRoute);
+
+// A unit that names `started` initialises it as its module is loaded.
+template <class Unused>
+struct Observer {
+  static const bool started;
+};
+template <class Unused>
+const bool Observer<Unused>::started = (perftrack_v1_start_observer(), true);
+
+}  // namespace
+
+// A call of this is a constant expression only if the text of the argument is constant.
+constexpr bool ReadString(const char* text) noexcept { return text == nullptr || *text != 0; }
+template <class T,
+          If<std::is_convertible<const T&, const char*>::value && !std::is_class<T>::value> = 0>
+constexpr bool Read(const T& text, Rank<2>) noexcept {
+  return ReadString(text);
+}
+constexpr bool Read(Categories category, Rank<2>) noexcept { return category != Categories(); }
+constexpr bool Read(FunctionName name, Rank<2>) noexcept { return name.text != nullptr; }
+template <class T, If<std::is_arithmetic<T>::value || IsUnnamedEnum<T>::value> = 0>
+constexpr bool Read(const T& number, Rank<2>) noexcept {
+  return number < T();
+}
+template <class T, If<IsSizedText<T>::value> = 0>
+constexpr bool Read(const T& text, Rank<1>) noexcept {
+  return text.size() == 0 || *text.data() != 0;
+}
+template <class T>
+bool Read(const T&, Rank<0>) noexcept {
+  return false;
+}
+
+template <class... Bools>
+constexpr bool All(Bools...) noexcept {
+  return true;
+}
+
+template <class... Key>
+constexpr bool ReadAll(const Key&... key) noexcept {
+  return All(Read(key, Rank<2>())...);
+}
+
+// Whether the number of names is a part of their type, as with std::array. A vector, a span or a
+// table of the user's own may have other names, or more of them, at the same address later.
+template <class Names>
+struct IsArray : std::is_array<Names> {};
+template <template <class, std::size_t> class Array, class Name, std::size_t kSize>
+struct IsArray<Array<Name, kSize>>
+    : std::integral_constant<bool, sizeof(Array<Name, kSize>) == kSize * sizeof(Name) &&
+                                       (kSize > 2 || std::is_trivial<Array<Name, kSize>>::value)> {
+};
+
+// A constant expression only if `names` is always the same variable. The library checks that it is
+// a static one.
+template <class Names, If<IsArray<Names>::value> = 0>
+constexpr bool ReadAddress(const Names& names, const char& elsewhere) noexcept {
+  return static_cast<const void*>(&names) == &elsewhere;
+}
+template <class Names, If<!IsArray<Names>::value> = 0>
+bool ReadAddress(const Names&, const char&) noexcept {
+  return false;
+}
+
+template <class... Pieces>
+PERFTRACK_ALWAYS_INLINE_ void* FindPieces(perftrack_site* site, Pieces... given) noexcept {
+  const Piece pieces[] = {given...};
+  return perftrack_find(site, pieces, sizeof...(Pieces));
+}
+
+template <class Name, class... Key>
+PERFTRACK_ALWAYS_INLINE_ void* Find(perftrack_site* site, const Name& category,
+                                    const Key&... key) noexcept {
+  static_assert(sizeof...(Key) >= 1 && sizeof...(Key) < 64, "A key has from 1 to 63 pieces.");
+  return FindPieces(site, CategoryPiece(category), PieceOf(Prepare(key))...);
+}
+
+template <class... Prepared>
+PERFTRACK_ALWAYS_INLINE_ void AddPreparedSteps(perftrack_site* site, Piece steps,
+                                               const Prepared&... given) noexcept {
+  const Piece where[] = {PieceOf(given)...};
+  perftrack_v1_add_vm_steps(site, steps, where);
+}
+
+template <class... Where>
+PERFTRACK_ALWAYS_INLINE_ void AddVmSteps(perftrack_site* site, Piece steps,
+                                         const Where&... where) noexcept {
+  static_assert(sizeof...(Where) == 4, "A step has an instruction, a function, a file and a line.");
+  AddPreparedSteps(site, steps, Prepare(where)...);
+}
+
+template <class Names>
+static Piece NameAt(const void* names, std::size_t index) noexcept {
+  return Prepare((*static_cast<const Names*>(names))[index]);
+}
+
+// Out of line, to keep an interpreter's dispatch small.
+template <class Names>
+__attribute__((noinline)) static void CountNamed(perftrack_site* site, Piece category, Piece index,
+                                                 const Names& names) noexcept {
+  const perftrack_names table = {&names, SizeOf(names), NameAt<Names>};
+  perftrack_v1_count_indexed(site, category, index, &table);
+}
+
+struct TimerGuard : perftrack_timer {
+  PERFTRACK_ALWAYS_INLINE_ ~TimerGuard() { perftrack_close_timer(this); }
+};
+
+struct SampleGuard {
+  PERFTRACK_ALWAYS_INLINE_ ~SampleGuard() { perftrack_close_sample(&sample); }
+  perftrack_sample sample;
+};
+
+}  // namespace detail
+}  // namespace perftrack
+
+#define PERFTRACK_AT_RUN_TIME_() (!PERFTRACK_IS_CONSTANT_EVALUATED_())
+
+// In a constant expression, __builtin_constant_p answers by the rules of the language, whatever the
+// optimiser may prove later. It evaluates nothing.
+#define PERFTRACK_IS_CONSTANT_(...) __builtin_constant_p(::perftrack::detail::ReadAll(__VA_ARGS__))
+#define PERFTRACK_IS_FIXED_(category, names) \
+  PERFTRACK_IS_CONSTANT_(category, ::perftrack::detail::ReadAddress(names, 0))
+
+#define PERFTRACK_SITE_ PerftrackSite::site
+#define PERFTRACK_DECLARE_SITE_(kind, route, constant) \
+  struct PerftrackTag;                                 \
+  constexpr bool perftrack_constant = (constant);      \
+  using PerftrackSite =                                \
+      ::perftrack::detail::SiteOf<PerftrackTag, kind,  \
+                                  perftrack_constant ? (route) : PERFTRACK_VARYING_>
+
+#define PERFTRACK_FIND_(...) ::perftrack::detail::Find(__VA_ARGS__)
+#define PERFTRACK_VM_STEPS_(...) ::perftrack::detail::AddVmSteps(__VA_ARGS__)
+#define PERFTRACK_COUNT_NAMED_(site, category, index, names) \
+  ::perftrack::detail::CountNamed(site, PERFTRACK_CATEGORY_(category), index, names)
+
+#define PERFTRACK_FUNCTION_NAME_ \
+  ::perftrack::detail::FunctionName { __PRETTY_FUNCTION__ }
+#define PERFTRACK_TIMER_GUARD_(name) ::perftrack::detail::TimerGuard name
+#define PERFTRACK_SAMPLE_GUARD_(name, opened) const ::perftrack::detail::SampleGuard name = {opened}
+#define PERFTRACK_NEED_OBSERVER_(name) \
+  static_cast<void>(&::perftrack::detail::Observer<void>::started)
+
+#endif  // PERFTRACK_ENABLED
+
+#endif  // PERFTRACK_DETAIL_LANGUAGE_CXX_HPP_

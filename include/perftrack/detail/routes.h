@@ -1,0 +1,214 @@
+// The code that call sites have inline, for C and C++.
+//
+// Each thread writes to a shard of its own, so counting needs no locked instruction. Snapshots read
+// the counts at any time, which is why every access to one is a single load or store.
+#ifndef PERFTRACK_DETAIL_ROUTES_H_
+#define PERFTRACK_DETAIL_ROUTES_H_
+
+#include <perftrack/detail/abi.h>
+
+// Null leaves it to the library to name the module.
+#ifdef PERFTRACK_MODULE
+#define PERFTRACK_MODULE_ PERFTRACK_MODULE
+#else
+#define PERFTRACK_MODULE_ PERFTRACK_NULL_
+#endif
+#define PERFTRACK_NEW_SITE_(kind, route)                       \
+  {                                                            \
+    UINT32_MAX, kind, route, 0, PERFTRACK_MODULE_, 0, { 0, 0 } \
+  }
+
+// Volatile gives the same instructions as a relaxed atomic, after which GCC would reload all of the
+// caller's variables.
+#ifdef PERFTRACK_TSAN_
+#define PERFTRACK_LOAD_(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+#define PERFTRACK_STORE_(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELAXED)
+#else
+#define PERFTRACK_LOAD_(field) (*PERFTRACK_CAST_(const volatile __typeof__(field)*, &(field)))
+#define PERFTRACK_STORE_(field, value) \
+  *PERFTRACK_CAST_(volatile __typeof__(field)*, &(field)) = (value)
+#endif
+
+// Each line of assembly is given in both syntaxes, as {AT&T|Intel}.
+// clang-format off
+
+// On x86-64 this is one instruction, so a signal handler that counts the same key cannot come
+// between a load and a store.
+#if defined(__x86_64__) && !defined(PERFTRACK_TSAN_)
+#ifdef __clang__
+#define PERFTRACK_QWORD_ "qword ptr "  // In Intel syntax, clang leaves out an operand's size.
+#else
+#define PERFTRACK_QWORD_ ""
+#endif
+#define PERFTRACK_ADD_(count, amount) \
+  __asm__ volatile("add{q %1, %0| " PERFTRACK_QWORD_ "%0, %1}" : "+m"(count) : "er"(amount) : "cc")
+#else
+#define PERFTRACK_ADD_(count, amount) PERFTRACK_STORE_(count, PERFTRACK_LOAD_(count) + (amount))
+#endif
+
+// Sets `pointer` to a field of perftrack_v1_current. Without assembly, a compiler may keep the
+// address of a thread-local across a co_await or a fiber switch, after which the thread is another.
+#define PERFTRACK_TLS_OFFSET_(to) \
+  "mov{q perftrack_v1_current@gottpoff(%%rip), " to "| " to ", [rip + perftrack_v1_current@gottpoff]}"
+#if defined(__x86_64__)
+#define PERFTRACK_LOAD_CURRENT_(pointer, field)             \
+  __asm__(PERFTRACK_TLS_OFFSET_("%0") : "=r"(pointer));     \
+  __asm__ volatile("mov{q %%fs:%c2(%1), %0| %0, fs:[%1 + %c2]}" \
+                   : "=r"(pointer) : "r"(pointer), "i"(offsetof(struct perftrack_current, field)))
+#elif defined(__aarch64__)
+#define PERFTRACK_LOAD_CURRENT_(pointer, field)                          \
+  __asm__ volatile("adrp x16, :gottprel:perftrack_v1_current\n\t"        \
+                   "ldr x16, [x16, :gottprel_lo12:perftrack_v1_current]\n\t" \
+                   "mrs %0, tpidr_el0\n\tadd %0, %0, x16\n\tldr %0, [%0, %1]" \
+                   : "=r"(pointer) : "i"(offsetof(struct perftrack_current, field)) : "x16")
+#else
+#define PERFTRACK_LOAD_CURRENT_(pointer, field)  \
+  pointer = PERFTRACK_CAST_(__typeof__(pointer), \
+                            perftrack_v1_load_current(offsetof(struct perftrack_current, field)))
+#endif
+
+// perftrack_try_count for a constant key. An unoptimised build would pass each of that function's
+// steps through memory, and take twice as long. The inc keeps the flag that the comparison has set.
+#if defined(__x86_64__) && !defined(__OPTIMIZE__) && !defined(PERFTRACK_TSAN_)
+#define PERFTRACK_TRY_COUNT_(site) __extension__({                               \
+    int perftrack_counted;                                                       \
+    __asm__ volatile(PERFTRACK_TLS_OFFSET_("%%r10") "\n\t"                       \
+                     "mov{q %%fs:(%%r10), %%r10| r10, fs:[r10]}\n\t"             \
+                     "mov{l %1, %%r11d| r11d, %1}\n\t"                           \
+                     "cmp{q (%%r10), %%r11| r11, [r10]}\n\t"                     \
+                     "jae .Lperftrack%=\n\t"                                     \
+                     "inc{q 8(%%r10,%%r11,8)| qword ptr [r10 + r11 * 8 + 8]}\n"  \
+                     ".Lperftrack%=:"                                            \
+                     : "=@ccc"(perftrack_counted) : "m"((site).slot) : "r10", "r11"); \
+    perftrack_counted; })
+#else
+#define PERFTRACK_TRY_COUNT_(site) perftrack_try_count(PERFTRACK_LOAD_((site).slot), 0)
+#endif
+// clang-format on
+
+PERFTRACK_INLINE_ struct perftrack_thread* perftrack_this_thread(void) {
+  struct perftrack_thread* thread;
+  PERFTRACK_LOAD_CURRENT_(thread, thread);
+  return thread;
+}
+
+// The inline route. Adds one to slot `first + index`, unless this thread's slots end before
+// `first`. They never end inside a row.
+PERFTRACK_INLINE_ int perftrack_try_count(size_t first, size_t index) {
+  struct perftrack_slots* slots;
+  PERFTRACK_LOAD_CURRENT_(slots, slots);
+  if (PERFTRACK_UNLIKELY_(first >= slots->size)) return 0;
+  PERFTRACK_ADD_(PERFTRACK_BITS_(uint64_t*, slots + 1)[first + index], 1);
+  return 1;
+}
+
+// The same route for a constant key that needs more than a count.
+PERFTRACK_INLINE_ void* perftrack_cached_target(size_t slot) {
+  struct perftrack_slots* slots;
+  PERFTRACK_LOAD_CURRENT_(slots, slots);
+  if (PERFTRACK_UNLIKELY_(slot >= slots->size)) return PERFTRACK_NULL_;
+  return PERFTRACK_BITS_(void*, PERFTRACK_BITS_(uint64_t*, slots + 1)[slot]);
+}
+
+// The other route, which is one call.
+PERFTRACK_INLINE_ void* perftrack_find(struct perftrack_site* site,
+                                       const struct perftrack_piece* pieces, size_t count) {
+  return count == 2 ? perftrack_v1_find_one(site, pieces[0], pieces[1])
+                    : perftrack_v1_find(site, pieces, count);
+}
+
+// Says whether an indexed site could be served inline.
+PERFTRACK_INLINE_ int perftrack_try_indexed(struct perftrack_site* site, int kind, size_t index,
+                                            size_t size) {
+  const size_t first = PERFTRACK_LOAD_(site->slot);
+  if (PERFTRACK_UNLIKELY_(index >= size) || !perftrack_try_count(first, index)) return 0;
+  if (kind == PERFTRACK_SAMPLED_) {
+    struct perftrack_thread* const thread = perftrack_this_thread();
+    struct perftrack_mark* const mark = PERFTRACK_LOAD_(thread->mark);
+    PERFTRACK_STORE_(mark->step, first + index);
+  }
+  return 1;
+}
+
+// What is done to a target, which may be null.
+
+PERFTRACK_INLINE_ void perftrack_add_event(void* target) {
+  if (PERFTRACK_LIKELY_(target)) PERFTRACK_ADD_(*PERFTRACK_CAST_(uint64_t*, target), 1);
+}
+
+// A count of events, or a value. The tests of `kind` and of the amount's type leave no code.
+PERFTRACK_INLINE_ void perftrack_add_amount(void* target, int kind, struct perftrack_piece amount) {
+  const uint64_t top_bit = amount.value >> 63;
+  if (PERFTRACK_UNLIKELY_(!target)) return;
+  if (amount.shape == -PERFTRACK_DOUBLE_) {
+    perftrack_v1_add_real(target, kind, amount.value);
+  } else if (kind == PERFTRACK_VALUE_) {
+    const int too_large = amount.shape == -PERFTRACK_UNSIGNED_ && top_bit;
+    perftrack_v1_add_value(target, too_large ? INT64_MAX : PERFTRACK_CAST_(int64_t, amount.value));
+  } else if (amount.shape == -PERFTRACK_UNSIGNED_ || !top_bit) {
+    uint64_t* const count = PERFTRACK_CAST_(uint64_t*, target);
+    // The upper half of a count's range is left to single events, which can then never wrap.
+    if (PERFTRACK_UNLIKELY_(top_bit || (PERFTRACK_LOAD_(*count) + amount.value) >> 63)) {
+      perftrack_v1_add_excess(target, amount.value);
+    } else {
+      PERFTRACK_ADD_(*count, amount.value);
+    }
+  }
+}
+
+// The library tells how timers nest from its caller's stack, so these must be inline.
+PERFTRACK_INLINE_ void perftrack_open_timer(struct perftrack_timer* timer, void* target,
+                                            void* function_frame) {
+  timer->frame = PERFTRACK_NULL_;
+  if (PERFTRACK_LIKELY_(target)) perftrack_v1_begin_timer(timer, target, function_frame);
+}
+
+PERFTRACK_INLINE_ void perftrack_close_timer(struct perftrack_timer* timer) {
+  if (timer->frame) perftrack_v1_end_timer(timer);
+}
+
+// An open sampled scope. Its anchor is a separate variable, so that the rest can stay in registers.
+struct perftrack_sample {
+  struct perftrack_thread* thread;  // Null if tracking was off.
+  struct perftrack_sampler marks;
+  uintptr_t anchor;
+};
+
+// Counts the call and makes it the thread's mark. It reads no clock.
+PERFTRACK_INLINE_ struct perftrack_sample perftrack_open_sample(void* target, uintptr_t anchor) {
+  struct perftrack_sample scope = {PERFTRACK_NULL_, {PERFTRACK_NULL_, PERFTRACK_NULL_}, anchor};
+  if (PERFTRACK_UNLIKELY_(!target)) return scope;
+  scope.thread = perftrack_this_thread();
+  if (!scope.thread) __builtin_unreachable();
+  scope.marks = *PERFTRACK_CAST_(struct perftrack_sampler*, target);
+  if (PERFTRACK_LIKELY_(scope.marks.outer == PERFTRACK_LOAD_(scope.thread->mark))) {
+    PERFTRACK_ADD_(scope.marks.mark->calls, 1);
+    scope.marks.mark->anchor = anchor;
+    PERFTRACK_STORE_(scope.marks.mark->step, 0);
+    __atomic_store_n(&scope.thread->mark, scope.marks.mark, __ATOMIC_RELEASE);
+  } else {
+    scope.marks = perftrack_v1_begin_sample(target, anchor);
+  }
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);  // Keeps the scope's work after the mark.
+  return scope;
+}
+
+PERFTRACK_INLINE_ void perftrack_close_sample(const struct perftrack_sample* scope) {
+  if (PERFTRACK_UNLIKELY_(!scope->thread)) return;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (PERFTRACK_LIKELY_(PERFTRACK_LOAD_(scope->thread->mark) == scope->marks.mark)) {
+    __atomic_store_n(&scope->thread->mark, scope->marks.outer, __ATOMIC_RELEASE);
+  } else {
+    perftrack_v1_end_sample(scope->thread, scope->marks, scope->anchor);
+  }
+}
+
+// Counts a step down, and says whether that was the last before a sample.
+PERFTRACK_INLINE_ int perftrack_vm_step_is_due(void) {
+  struct perftrack_thread* const thread = perftrack_this_thread();
+  const int64_t left = PERFTRACK_LOAD_(thread->vm_countdown) - 1;
+  PERFTRACK_STORE_(thread->vm_countdown, left);
+  return left < 0;
+}
+
+#endif  // PERFTRACK_DETAIL_ROUTES_H_

@@ -1,0 +1,32 @@
+// The one limit on the memory that recording takes.
+#ifndef PERFTRACK_RECORD_BUDGET_HPP_
+#define PERFTRACK_RECORD_BUDGET_HPP_
+
+#include <atomic>
+
+#include "perftrack/record/settings.hpp"
+
+namespace perftrack::record {
+
+// What memory is wanted for, as the sixteenths of the limit that it may fill. What keeps the totals
+// exact can still be had when the rest is refused.
+enum class Need : std::uint8_t {
+  kDetail = 14,    // A key that varies, its distribution, or a call path.
+  kConstant = 15,  // A constant key, or the "(other)" of a category.
+  kTotals = 16,
+};
+
+namespace budget {
+
+inline constinit std::atomic<std::uint64_t> spent = 0;
+
+// Whether `size` more bytes would be within the limit. If not, it tells the store's reader.
+bool Allows(std::size_t size, Need need);
+
+inline void Spend(std::size_t size) { spent.fetch_add(size, std::memory_order_relaxed); }
+inline void Refund(std::size_t size) { spent.fetch_sub(size, std::memory_order_relaxed); }
+
+}  // namespace budget
+}  // namespace perftrack::record
+
+#endif  // PERFTRACK_RECORD_BUDGET_HPP_

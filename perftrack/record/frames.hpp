@@ -1,0 +1,117 @@
+// The timers that are open on a thread, and which of them a new one is inside.
+//
+// Nothing tells the library of a longjmp, a fiber switch or a co_await, so it goes by addresses:
+// a call is inside another if that one is still among its callers on the same stack.
+#ifndef PERFTRACK_RECORD_FRAMES_HPP_
+#define PERFTRACK_RECORD_FRAMES_HPP_
+
+#include <array>
+#include <boost/intrusive/set.hpp>
+
+#include "perftrack/os/thread.hpp"
+#include "perftrack/record/clock.hpp"
+#include "perftrack/store/layout.hpp"
+
+namespace perftrack::record {
+
+struct Shard;
+
+// Where a timer's own variable is.
+enum class Home : std::uint8_t {
+  kStack,
+  kCoroutine,  // A scope that is not on the stack.
+  kElsewhere,  // A timer of PERFTRACK_TIME_BEGIN that is not on the stack.
+};
+
+// Who is beginning a timer.
+struct Caller {
+  std::uintptr_t variable;  // The timer's address.
+  std::uintptr_t stack_pointer;
+  std::uintptr_t function_frame;  // 0 for PERFTRACK_TIME_BEGIN.
+  void* code;                     // The return address.
+  Home home = Home::kStack;
+};
+
+// What keeps track of an open frame.
+enum class Keeper : std::uint8_t {
+  kChain,   // It is OpenTimers::top, or outside that.
+  kFibers,  // It is on another stack than the thread's own.
+  kNone,    // It is waiting, as a suspended coroutine is. Only its timer knows it.
+};
+
+using FiberHook =
+    boost::intrusive::set_member_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>>;
+
+struct Frame {
+  Frame* outer() const { return reinterpret_cast<Frame*>(shared.outer); }
+
+  store::Frame shared;
+  // For a call on the thread's own stack that needs nothing more, the address of its timer. The
+  // fast paths serve those alone, and leave the fields below at zero. Otherwise this is 0.
+  std::uintptr_t plain;
+  Caller caller;
+  Keeper keeper;
+  std::uintptr_t position;                     // In a fiber's stack.
+  std::array<std::uintptr_t, 2> frame_record;  // What a coroutine's function frame held.
+  Frame* next;
+};
+
+struct FiberFrame {
+  Frame frame;
+  FiberHook hook;
+
+  friend bool operator<(const FiberFrame& a, const FiberFrame& b) {
+    return a.frame.position < b.frame.position;
+  }
+};
+using FiberFrames = boost::intrusive::multiset<
+    FiberFrame, boost::intrusive::member_hook<FiberFrame, FiberHook, &FiberFrame::hook>>;
+
+// What timing costs, in ticks.
+struct TimerCosts {
+  std::uint64_t whole;      // One call, as the timer around it sees it.
+  std::uint64_t inside;     // The part of that between its own two readings of the clock.
+  std::uint64_t recursive;  // A call that is direct recursion, and reads no clock.
+};
+
+struct OpenTimers {
+  // The clock's epoch if the fast paths may run. Otherwise it has one of these bits too.
+  static constexpr std::uint64_t kOtherClock = std::uint64_t{1} << 32;
+  static constexpr std::uint64_t kBusy = std::uint64_t{1} << 33;  // A signal handler must keep out.
+
+  std::uint64_t state;
+  Frame* top;
+  Frame* free;  // They are linked by `outer`.
+  std::uint64_t serial;
+  Clock clock;
+  TimerCosts costs;
+  bool has_costs;
+  std::uint64_t folded_ns;  // Since a heavy path was last added.
+  Frame* returned;          // Frames that other threads have ended.
+  FiberFrames* fibers;
+  Frame root;  // Stands for no timer.
+};
+
+// The open call that the caller is inside, or the root. It tidies away those that it finds are over
+// or waiting, and sets `caller.home`.
+Frame& FindOuter(Shard& shard, Caller& caller, const store::Body& body);
+
+// A frame for a call inside `outer`, or null without memory. Its call and time are yet to be set.
+Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer);
+
+// Takes a frame of this shard whose call has ended, after those that were left inside it.
+void LeaveInside(Shard& shard, Frame& frame);
+void FreeFrame(Shard& shard, Frame& frame);
+
+// The same from another thread, which has cleared its serial.
+void ReturnFrame(Frame& frame);
+
+// When the thread ends, or the clock changes.
+void LeaveAllFrames(Shard& shard);
+
+// Whether a variable was in a function that has returned or been left by longjmp.
+bool IsLeftBehind(Shard& shard, std::uintptr_t variable, std::uintptr_t stack_pointer);
+
+}  // namespace perftrack::record
+
+#endif  // PERFTRACK_RECORD_FRAMES_HPP_

@@ -1,0 +1,88 @@
+// The sampled scopes that the inline code leaves: new paths, recursion, and ends out of turn.
+#include "perftrack/record/keys.hpp"
+#include "perftrack/record/observer.hpp"
+#include "perftrack/record/paths.hpp"
+
+namespace perftrack::record {
+namespace {
+
+using store::Node;
+
+// A scope that leaves the thread's mark as it is, such as direct recursion, has no mark of its own.
+// It keeps the step that it interrupts in its anchor, and its end always comes here.
+std::uintptr_t& SavedStep(std::uintptr_t anchor) {
+  return *reinterpret_cast<std::uintptr_t*>(anchor);
+}
+
+// The thread's node, once those of scopes that a longjmp has left are cleared away.
+Node& CurrentNode(Shard& shard, std::uintptr_t anchor, std::uintptr_t stack_pointer) {
+  Node* node = &NodeAt(store::Load(shard.thread.shared.mark));
+  if (node == &shard.thread.resting) {
+    const os::KeepErrno keep_errno;
+    store::Store(shard.thread.shared.mark, &shard.thread.root.mark, std::memory_order_seq_cst);
+    observer::Wake();
+    return shard.thread.root;
+  }
+  for (; node->role != store::Role::kRoot; node = node->parent) {
+    const std::uintptr_t open = (node->recursive != 0 ? node->parent : node)->mark.anchor;
+    if (open != anchor && !IsLeftBehind(shard, open, stack_pointer)) break;
+    storage::Flag(store::kScopesOverlapped);
+  }
+  return *node;
+}
+
+bool IsInPath(const perftrack_mark* sought, const perftrack_mark* current) {
+  for (const Node* node = &NodeAt(current); node != nullptr; node = node->parent) {
+    if (&node->mark == sought) return true;
+  }
+  return false;
+}
+
+}  // namespace
+}  // namespace perftrack::record
+
+using namespace perftrack;
+using namespace perftrack::record;
+
+perftrack_sampler perftrack_v1_begin_sample(void* target, uintptr_t anchor) noexcept {
+  Shard& shard = Shard::Current();
+  store::Body& body = BodyAt(target);
+  store::Node& outer =
+      CurrentNode(shard, anchor, reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa()));
+  store::Node* node = FindChild(shard, *PathOf(outer), body.item.id);
+  const Position position =
+      node != nullptr ? Position{node, nullptr} : Descend(shard, *PathOf(outer), body);
+  CountCall(position.node);
+  node = position.node != nullptr && position.node->role == store::Role::kFolded ? position.path
+                                                                                 : position.node;
+  if (node == nullptr || node == &outer || (node->recursive != 0 && outer.body == &body)) {
+    SavedStep(anchor) = store::Load(outer.mark.step);
+    store::Store(outer.mark.step, 0);
+    store::Store(shard.thread.shared.mark, &outer.mark, store::kRelease);
+    return {&outer.mark, nullptr};
+  }
+  // Recursion always comes here, since a scope that was left behind looks just like it.
+  if (node->role == store::Role::kPath && node->recursive == 0) {
+    // A signal handler must not find the new mark beside the old outer one, or the other way round.
+    PERFTRACK_STORE_(body.last.outer, nullptr);
+    PERFTRACK_STORE_(body.last.mark, &node->mark);
+    PERFTRACK_STORE_(body.last.outer, &outer.mark);
+  }
+  node->mark.anchor = anchor;
+  store::Store(node->mark.step, 0);
+  store::Store(shard.thread.shared.mark, &node->mark, store::kRelease);
+  return {&outer.mark, &node->mark};
+}
+
+// `thread` is the one that began the scope. After a fork it is not in use, and may read as zeros.
+void perftrack_v1_end_sample(perftrack_thread* thread, perftrack_sampler scope,
+                             uintptr_t anchor) noexcept {
+  const perftrack_mark* current = store::Load(thread->mark, store::kAcquire);
+  const perftrack_mark* own = scope.mark != nullptr ? scope.mark : scope.outer;
+  if (current == nullptr) return;
+  if (current != own) storage::Flag(store::kScopesOverlapped);
+  // If it is not in the path, a scope around it has ended first, and has cleared it away.
+  if (!IsInPath(own, current)) return;
+  if (scope.mark == nullptr) store::Store(scope.outer->step, SavedStep(anchor), store::kRelease);
+  store::Store(thread->mark, scope.outer, store::kRelease);
+}

@@ -1,0 +1,109 @@
+#include "perftrack/record/sites.hpp"
+
+#include <array>
+#include <climits>
+
+#include "perftrack/os/memory.hpp"
+#include "perftrack/os/process.hpp"
+#include "perftrack/record/lock.hpp"
+#include "perftrack/record/storage.hpp"
+#include "perftrack/store/choice.hpp"
+
+namespace perftrack::record {
+namespace {
+
+// Under Lock. Both last through a fork, since sites remember them. A module whose id is 0, for
+// want of another, reads as "(other)".
+constinit std::array<const store::Fact*, 4096> modules{};
+constinit std::uint64_t site_count = 0;
+
+std::uint16_t ModuleId(std::string_view name) {
+  for (std::size_t id = 1; id < modules.size(); ++id) {
+    if (modules[id] == nullptr)
+      modules[id] = storage::AddFact(store::Type::kModule, id, {{}, {}, name}, 0);
+    if (modules[id] == nullptr) break;
+    if (NameOf(*modules[id]).key == name) return static_cast<std::uint16_t>(id);
+  }
+  return 0;
+}
+
+bool IsImmutable(const perftrack_site& site, const perftrack_piece& text) {
+  return text.value == 0 || os::IsImmutable(reinterpret_cast<const void*>(text.value), &site);
+}
+
+void RegisterFirst(perftrack_site& site, const perftrack_piece& category) {
+  std::string path(PATH_MAX, '\0');
+  const std::string_view module =
+      site.module != nullptr ? site.module : os::ModuleName(&site, path);
+  // No category has the shape of a number.
+  const perftrack_piece usual =
+      IsImmutable(site, category) ? category : perftrack_word(0, PERFTRACK_SIGNED_);
+  const std::uint64_t ignored = IsChosen(category) ? 0 : tag::kIgnored;
+  const Lock lock;
+  if (store::Load(site.tag) != 0) return;
+  site.module_id = ModuleId(module.substr(0, PATH_MAX));
+  store::Store(site.category.shape, usual.shape);
+  store::Store(site.category.value, usual.value);
+  store::Store(site.tag, ++site_count << tag::kIdShift | ignored, store::kRelease);
+}
+
+}  // namespace
+
+void Register(perftrack_site& site, Pieces pieces) {
+  if (store::Load(site.tag, store::kAcquire) == 0) RegisterFirst(site, pieces[0]);
+  for (std::size_t i = IsUsualCategory(site, pieces[0]) ? 1 : 0; i < pieces.size(); ++i) {
+    if (model::IsString(pieces[i]) && !tag::IsByText(store::Load(site.tag), i) &&
+        !IsImmutable(site, pieces[i])) {
+      std::atomic_ref(site.tag) |= std::uint64_t{1} << (tag::kByTextShift + i);
+    }
+  }
+}
+
+bool IsChosen(const perftrack_piece& category) {
+  const std::string_view choice = GetSettings().choice;
+  if (choice.empty()) return true;
+  const std::string_view text = model::BytesOf(category);
+  bool any_wanted = false;
+  std::optional<bool> verdict;
+  store::ForEachChosen(choice, [&](std::string_view name, bool wanted, std::uint64_t bit) {
+    any_wanted |= wanted;
+    if (name != text) return;
+    verdict = wanted;
+    if (storage::Open() && (store::Load(storage::Header().matched) & bit) == 0)
+      std::atomic_ref(storage::Header().matched) |= bit;
+  });
+  return verdict.value_or(!any_wanted);
+}
+
+SpelledName::SpelledName(const perftrack_site& site, Pieces pieces)
+    : label_{site.module_id, site.kind,
+             model::TypeOf(pieces[0]) == PERFTRACK_BUILT_IN_ && site.kind == PERFTRACK_EVENT_,
+             model::TypeOf(pieces[1]) == PERFTRACK_FUNCTION_},
+      chosen_(IsChosen(pieces[0])),
+      category_(model::AsRecorded(model::BytesOf(pieces[0]))),
+      key_(model::AsRecorded(model::Spell(pieces.subspan(1)))) {}
+
+}  // namespace perftrack::record
+
+// A hash table whose chains only grow at their heads, so it needs no lock.
+const char* perftrack_v1_keep_name(const char* data, size_t size) noexcept {
+  using namespace perftrack;
+  struct Kept {
+    const Kept* next;
+    std::string_view name;
+  };
+  static constinit std::array<std::atomic<const Kept*>, 4096> chains{};
+  const os::KeepErrno keep_errno;
+  const os::Unsanitized unsanitized;
+  const std::string_view name(data, size);
+  auto& chain = chains[text::HashText(name) % chains.size()];
+  for (const Kept* kept = chain; kept != nullptr; kept = kept->next) {
+    if (kept->name == name) return kept->name.data();
+  }
+  auto* added = static_cast<Kept*>(os::AllocateForever(sizeof(Kept) + size + 1));
+  if (added == nullptr) return nullptr;
+  char* copy = reinterpret_cast<char*>(added + 1);
+  *added = {chain, {copy, name.copy(copy, size)}};
+  while (!chain.compare_exchange_weak(added->next, added)) continue;
+  return copy;
+}

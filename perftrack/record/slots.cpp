@@ -1,0 +1,141 @@
+#include "perftrack/record/slots.hpp"
+
+#include <array>
+#include <vector>
+
+#include "perftrack/os/process.hpp"
+#include "perftrack/record/keys.hpp"
+#include "perftrack/record/lock.hpp"
+#include "perftrack/record/paths.hpp"
+
+namespace perftrack::record {
+namespace {
+
+using Row = std::span<const SpelledName>;
+
+// Changed under Lock. They last through a fork, since sites remember their slots.
+constinit std::atomic<std::uint32_t> slots_taken = 1;  // Always at the end of a row.
+constinit std::array<const store::Fact*, kMostSlots> slot_names{};
+
+bool Fits(const perftrack_site& site, std::size_t width) {
+  return store::Load(site.slot) != UINT32_MAX || slots_taken + width <= kMostSlots;
+}
+
+// A threaded interpreter has the same indexed site in every handler. They all share one row.
+std::uint32_t FindRow(Row row) {
+  for (std::uint32_t first = 1; first + row.size() <= slots_taken; ++first) {
+    const auto same = [](const SpelledName& wanted, const store::Fact* known) {
+      return known != nullptr && NameOf(*known) == wanted.name();
+    };
+    if (slot_names[first] != nullptr && slot_names[first]->number == row.size() &&
+        std::equal(row.begin(), row.end(), &slot_names[first], same)) {
+      return first;
+    }
+  }
+  return 0;
+}
+
+// Slots that hold a target, or that count a category which was not chosen, have no names.
+void TakeSlots(perftrack_site& site, std::size_t width, Row row) {
+  const Lock lock;
+  if (store::Load(site.slot) != UINT32_MAX || !Fits(site, width)) return;
+  std::uint32_t first = row.size() > 1 ? FindRow(row) : 0;
+  if (first == 0) {
+    first = slots_taken.fetch_add(width);
+    for (std::uint32_t i = 0; i < row.size(); ++i) {
+      const store::Fact* fact =
+          storage::AddFact(store::Type::kSlotName, first + i, row[i].name(), 0);
+      if (fact == nullptr) return;
+      store::Store(slot_names[first + i], fact, store::kRelease);
+    }
+    // Only a row that is whole may be shared.
+    if (!row.empty()) store::Store(slot_names[first]->number, width);
+  }
+  store::Store(site.slot, first, store::kRelease);
+}
+
+// The site's first slot in this shard, whose slots it makes reach all that are taken; or null.
+std::uint64_t* Reach(Shard& shard, const perftrack_site& site) {
+  const std::uint32_t slot = store::Load(site.slot, store::kAcquire);
+  if (slot == UINT32_MAX) return nullptr;
+  const std::uint32_t taken = slots_taken;
+  if (shard.slots == nullptr || shard.slots->capacity < taken) {
+    const std::size_t capacity = std::min(2 * taken + 16, kMostSlots);
+    auto* larger =
+        shard.Add<store::Slots>(store::Type::kSlots, store::kNoKey, capacity * 16, Need::kConstant,
+                                [&](store::Slots& slots) { slots.capacity = capacity; });
+    if (larger == nullptr) return nullptr;
+    shard.slots = larger;
+  }
+  shard.slots->shared.size = taken;
+  perftrack_v1_current.slots = &shard.slots->shared;
+  return store::WordsAfter(*shard.slots) + slot;
+}
+
+std::array<perftrack_piece, 2> KeyAt(const perftrack_piece& category, const perftrack_names& names,
+                                     const perftrack_piece& index) {
+  if (index.value >= names.size) return {category, index};
+  const perftrack_piece name = names.name(names.array, index.value);
+  return {category, model::IsString(name) && name.value == 0 ? index : name};
+}
+
+// Says whether the shard's slots now hold the site's row.
+bool PrepareRow(perftrack_site& site, const perftrack_piece& category,
+                const perftrack_names& names) {
+  return OnSlowPath([&](Shard& shard) -> void* {
+           if (store::Load(site.slot) == UINT32_MAX) {
+             Register(site, {&category, 1});
+             std::vector<SpelledName> row;
+             for (std::size_t i = 0; i < names.size && IsChosen(category); ++i) {
+               row.emplace_back(site,
+                                KeyAt(category, names, perftrack_word(i, PERFTRACK_UNSIGNED_)));
+             }
+             TakeSlots(site, names.size, row);
+           }
+           return Reach(shard, site);
+         }) != nullptr;
+}
+
+}  // namespace
+
+bool CountInSlot(Shard& shard, perftrack_site& site, const SpelledName& name) {
+  TakeSlots(site, 1, {&name, name.chosen() ? 1U : 0U});
+  std::uint64_t* count = Reach(shard, site);
+  perftrack_add_event(count);
+  return count != nullptr;
+}
+
+bool HasSlot(Shard& shard, perftrack_site& site) {
+  TakeSlots(site, 1, {});
+  return Reach(shard, site) != nullptr;
+}
+
+void* FillSlot(Shard& shard, const perftrack_site& site, void* target) {
+  store::Store(*Reach(shard, site), reinterpret_cast<std::uintptr_t>(target));
+  return target;
+}
+
+const store::Fact* NameOfSlot(std::uint32_t slot) {
+  return store::Load(slot_names[slot], store::kAcquire);
+}
+
+}  // namespace perftrack::record
+
+void perftrack_v1_count_indexed(perftrack_site* site, perftrack_piece category,
+                                perftrack_piece index, const perftrack_names* names) noexcept {
+  using namespace perftrack;
+  using namespace perftrack::record;
+  if (site->route == PERFTRACK_INDEXED_ && index.value < names->size && Fits(*site, names->size) &&
+      os::IsStatic(names->array) && PrepareRow(*site, category, *names) &&
+      perftrack_try_indexed(site, site->kind, index.value, names->size) != 0) {
+    return;
+  }
+  const auto key = KeyAt(category, *names, index);
+  void* target = perftrack_v1_find_one(site, key[0], key[1]);
+  if (site->kind == PERFTRACK_EVENT_) return perftrack_add_event(target);
+  if (target == nullptr) return;
+  Shard& shard = Shard::Current();
+  CountCall(Descend(shard, shard.thread.root, BodyAt(target)).node);
+  store::Store(store::Load(shard.thread.shared.mark)->step,
+               reinterpret_cast<uintptr_t>(&BodyAt(target)), store::kRelease);
+}

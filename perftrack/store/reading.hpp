@@ -1,0 +1,75 @@
+// What the parts of the store's reader share.
+#ifndef PERFTRACK_STORE_READING_HPP_
+#define PERFTRACK_STORE_READING_HPP_
+
+#include <unordered_map>
+
+#include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/call_tree.hpp"
+#include "perftrack/store/reader.hpp"
+
+namespace perftrack::store {
+
+// One key's figures beyond a count of events, added up over all shards.
+struct Tally {
+  Measures measures;
+  std::vector<Distribution::Bucket> buckets;
+  Int128 sum = 0;
+  Range range{INT64_MAX, INT64_MIN};
+  Int128 total_ns = 0;  // Of a timer.
+  double squares = 0;   // Of a sampled scope: see ObservedNode.
+  double late_ns = 0;
+};
+
+struct Reading {
+  // How far `count` has risen since the last reset. It never falls, so the figures of consecutive
+  // intervals add up, whatever the writer was doing meanwhile.
+  std::uint64_t Take(std::uint64_t count, const std::uint64_t& baseline) const {
+    const std::uint64_t before = Load(baseline);
+    if (count <= before) return 0;
+    if (options.reset) Store(baseline, count);
+    return count - before;
+  }
+  std::uint64_t Take(const Counter& counter) const {
+    return Take(Load(counter.count, kAcquire), counter.baseline);
+  }
+
+  // Null if another shard wrote the key just after the view was taken.
+  Record*& RecordOf(std::uint32_t id) {
+    // Ids are dense in a sound file, but a damaged one must not cost memory.
+    if (id >= view.bytes() / sizeof(Cell)) return sparse[id];
+    if (id >= dense.size()) dense.resize(std::max<std::size_t>(id + 1, dense.size() * 2));
+    return dense[id];
+  }
+
+  Tally* TallyOf(const Item& item) {
+    Record* record = RecordOf(item.id);
+    if (record != nullptr && record->kind == Kind::kEvent)
+      view.Fail(&item, "an event has measures");
+    return record != nullptr ? &tallies[record] : nullptr;
+  }
+
+  const View& view;
+  const ReadOptions& options;
+  std::vector<const Item*> measured{};  // The items of values and scopes, in order.
+  std::unordered_map<std::uint64_t, Record*> slots{};
+  std::vector<Record*> dense{};
+  std::unordered_map<std::uint32_t, Record*> sparse{};
+  std::unordered_map<Record*, Tally> tallies{};
+  std::vector<std::string> notices{};
+};
+
+// Adds the logs and buckets to the tallies.
+void ReadValues(Reading& reading);
+Distribution FinishValues(Tally& tally);
+
+// Adds the calls and times of scopes to the tallies and the records. Returns the end of the time
+// that was read, on the monotonic clock.
+std::uint64_t ReadScopes(Reading& reading, model::CallTreeBuilder& tree);
+
+// Who recorded, and all that a report must say of what the limits left out.
+Origin ReadOrigin(Reading& reading, std::uint64_t end_ns, bool has_other, std::string_view choice);
+
+}  // namespace perftrack::store
+
+#endif  // PERFTRACK_STORE_READING_HPP_

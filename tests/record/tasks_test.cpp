@@ -1,0 +1,204 @@
+// Timers in coroutines, fibers and signal handlers, whose calls do not simply nest.
+#include <ucontext.h>
+
+#include <csignal>
+#include <thread>
+
+#include "tests/record/fixtures.hpp"
+#include "tests/record/task.hpp"
+
+namespace perftrack::test {
+namespace {
+
+[[gnu::noinline]] void Nest(int depth) {
+  PERFTRACK_TIME_SCOPE("t", "nest");
+  Work(1);
+  if (depth > 0) Nest(depth - 1);
+}
+
+Task Travel() {
+  PERFTRACK_TIME_SCOPE("t", "travel");
+  Work(5);
+  co_await std::suspend_always{};
+  Work(7);
+}
+
+Task Serve() {
+  PERFTRACK_TIME_SCOPE("t", "request");
+  PERFTRACK_TIME_SCOPE("t", "read");
+  Nest(2);
+  co_await std::suspend_always{};
+}
+
+Task Countdown(int depth) {
+  PERFTRACK_TIME_SCOPE("t", "countdown");
+  Work(1);
+  if (depth > 0) Countdown(depth - 1);
+  co_return;
+}
+
+Task Count(int rounds) {
+  for (int round = 0; round < rounds; ++round) {
+    for (int i = 0; i < 50000; ++i) PERFTRACK_NOTE_EVENT("coroutine", "k");
+    co_await std::suspend_always{};
+  }
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(tasks, FakeClock)
+
+BOOST_AUTO_TEST_CASE(CoroutinesThatOverlapAreEachTimed) {
+  {
+    PERFTRACK_TIME_SCOPE("t", "loop");
+    std::vector<Task> tasks(100);
+    for (Task& task : tasks) task = Serve();
+    Work(1000);
+    BOOST_TEST(Figures("request") == "100 0 0 115150 0 open");
+    for (const Task& task : tasks) task.handle.resume();
+  }
+  BOOST_TEST(Figures("request") == "100 0 100 115150 0");
+  BOOST_TEST(Figures("read") == "100 0 100 115150 114850");
+  BOOST_TEST(Figures("nest") == "300 200 100 300 300");
+  BOOST_TEST(Figures("loop").starts_with("1 0 1 1300 "));
+}
+
+BOOST_AUTO_TEST_CASE(DifferentCoroutinesAreNotInsideEachOther) {
+  const Task first = Travel();
+  const Task second = Serve();
+  const Task third = Travel();
+  Nest(0);
+  for (const Task& task : {first, second, third}) task.handle.resume();
+  BOOST_TEST(Tree() == "nest=1 request=0 request/read=13 request/read/nest=3 travel=41 ");
+}
+
+BOOST_AUTO_TEST_CASE(ACoroutineThatCallsItselfIsRecursive) {
+  Countdown(3);
+  BOOST_TEST(Figures("countdown") == "4 3 1 4 4");
+}
+
+BOOST_AUTO_TEST_CASE(AScopeMayEndOnAnotherThread) {
+  for (int i = 0; i < 3; ++i) std::thread([task = Travel()] { task.handle.resume(); }).join();
+  Nest(0);
+  BOOST_TEST(Figures("travel") == "3 0 3 36 36");
+  BOOST_TEST(Tree() == "nest=1 travel=36 ");
+}
+
+BOOST_AUTO_TEST_CASE(AScopeMayOutliveItsThread) {
+  Task task;
+  std::thread([&] { task = Travel(); }).join();
+  std::thread(Nest, 0).join();
+  task.handle.resume();
+  BOOST_TEST(Tree() == "nest=1 travel=13 ");
+}
+
+BOOST_AUTO_TEST_CASE(AScopeMayOutliveTheOneAroundIt) {
+  Task task;
+  {
+    PERFTRACK_TIME_SCOPE("t", "starter");
+    task = Travel();
+  }
+  task.handle.resume();
+  BOOST_TEST(Figures("starter") == "1 0 1 5 5");
+  BOOST_TEST(Tree() == "starter=5 starter/travel=0 travel=12 ");
+}
+
+BOOST_AUTO_TEST_CASE(ACoroutineCountsInTheThreadThatRunsIt) {
+  const Task task = Count(40);
+  for (int round = 0; round < 40; ++round) {
+    std::thread other([&] { task.handle.resume(); });
+    for (int i = 0; i < 50000; ++i) PERFTRACK_NOTE_EVENT("coroutine", "k");
+    other.join();
+  }
+  BOOST_TEST(TakeSnapshot().Count("coroutine", "k") == 4'000'000U);
+}
+
+BOOST_AUTO_TEST_CASE(TimersOnTheHeapHoldWhatFollowsButNotEachOther) {
+  std::vector<perftrack_timer> requests(3);
+  const auto begin = [](perftrack_timer & timer) __attribute__((noinline)) {
+    PERFTRACK_TIME_BEGIN(&timer, "t", "request");
+  };
+  for (perftrack_timer& timer : requests) {
+    begin(timer);
+    Nest(0);
+  }
+  for (perftrack_timer& timer : requests) PERFTRACK_TIME_END(&timer);
+  BOOST_TEST(Figures("request") == "3 0 3 6 3");
+  BOOST_TEST(Tree() == "request=3 request/nest=3 ");
+}
+
+BOOST_AUTO_TEST_CASE(EndingATimerThatNeverBeganDoesNothing) {
+  perftrack_timer timer;
+  std::memset(&timer, 0x5a, sizeof timer);
+  PERFTRACK_TIME_END(&timer);
+  BOOST_TEST(TakeSnapshot().empty());
+}
+
+// ThreadSanitizer must be told of fibers, and runs signal handlers on the thread's own stack.
+#ifndef PERFTRACK_TSAN_
+namespace {
+
+constexpr int kFibers = 20;
+ucontext_t scheduler;
+ucontext_t fibers[kFibers];
+
+[[gnu::noinline]] void RunFiber(int number, int depth) {
+  PERFTRACK_TIME_SCOPE("t", "task");
+  volatile char large[6000];  // So that the calls of one fiber are as far apart as two fibers.
+  large[0] = 0;
+  swapcontext(&fibers[number], &scheduler);
+  if (depth > large[0]) RunFiber(number, depth - 1);
+  Work(depth);
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_CASE(FibersAreEachTimedAndTheirRecursionCountsOnce) {
+  for (const bool rising : {true, false}) {
+    constexpr std::size_t kStack = 64 << 10;
+    std::vector<char> stacks(kFibers * kStack);
+    Reset();
+    PERFTRACK_TIME_SCOPE("t", "scheduler");
+    for (int i = 0; i < kFibers; ++i) {
+      getcontext(&fibers[i]);
+      fibers[i].uc_stack = {&stacks[(rising ? i : kFibers - 1 - i) * kStack], 0, kStack};
+      fibers[i].uc_link = &scheduler;
+      makecontext(&fibers[i], reinterpret_cast<void (*)()>(RunFiber), 2, i, 1);
+    }
+    for (int round = 0; round < 3; ++round) {
+      for (ucontext_t& fiber : fibers) swapcontext(&scheduler, &fiber);
+      if (round < 2) Work(100);
+    }
+    BOOST_TEST(Figures("task") == "40 20 20 4210 4210");
+    BOOST_TEST(Tree() == "scheduler=220 task=4210 ");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(AHandlerOnItsOwnStackIsInsideWhatItInterrupted) {
+  static char elsewhere[1 << 16];
+  char higher_up[1 << 16];
+  struct sigaction action {};
+  action.sa_handler = [](int) { Nest(0); };
+  action.sa_flags = SA_ONSTACK;
+  sigaction(SIGUSR2, &action, nullptr);
+  for (char* memory : {elsewhere, higher_up}) {
+    stack_t stack{memory, 0, sizeof elsewhere};
+    stack_t before{};
+    sigaltstack(&stack, &before);
+    Reset();
+    []() __attribute__((noinline)) {
+      PERFTRACK_TIME_SCOPE("t", "outer");
+      Work(10);
+      raise(SIGUSR2);
+      Work(100);
+    }
+    ();
+    sigaltstack(&before, nullptr);
+    BOOST_TEST(Tree() == "outer=110 outer/nest=1 ");
+  }
+}
+#endif
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace perftrack::test
