@@ -1,4 +1,5 @@
 // A small dynamic-object runtime: fields and methods by name, and call sites that cache a binding.
+// Its operations are sampled scopes, so the report has what each category really costs here.
 #ifndef SAMPLES_RUNTIME_RUNTIME_HPP_
 #define SAMPLES_RUNTIME_RUNTIME_HPP_
 
@@ -39,26 +40,29 @@ struct Object {
   std::unordered_map<std::string, double> fields;
 
   const double* Find(const std::string& name) const {
-    PERFTRACK_NOTE_EVENT(Categories::Fields, type->name, ".", name);
+    PERFTRACK_SAMPLE_SCOPE(Categories::Fields, type->name, ".", name);
     const auto found = fields.find(name);
     return found != fields.end() ? &found->second : nullptr;
   }
 
-  double Get(const std::string& name) const {
-    if (const double* value = Find(name)) return *value;
-    PERFTRACK_NOTE_EVENT(Categories::Exceptions, typeid(MissingMember), ": ", type->name, ".",
-                         name);
+  // What a class does about a field that an object lacks, unless it knows better.
+  [[gnu::noinline]] double Missing(const std::string& name) const {
     throw MissingMember(type->name + " has no field " + name);
+  }
+
+  double Get(const std::string& name) const {
+    const double* value = Find(name);
+    return value != nullptr ? *value : Missing(name);
   }
 
   // The obvious way to write this is the slow one: most objects lack an optional field.
   double GetOr(const std::string& name, double fallback) const {
-    if (runtime->probe_without_throwing) {
-      const double* value = Find(name);
-      return value != nullptr ? *value : fallback;
-    }
+    if (const double* value = Find(name)) return *value;
+    if (runtime->probe_without_throwing) return fallback;
+    PERFTRACK_SAMPLE_SCOPE(Categories::Exceptions, typeid(MissingMember), ": ", type->name, ".",
+                           name);
     try {
-      return Get(name);
+      return Missing(name);
     } catch (const MissingMember&) {
       return fallback;
     }
@@ -71,18 +75,19 @@ class CallSite {
   explicit CallSite(std::string name) : name_(std::move(name)) {}
 
   double operator()(const Object& self, const Arguments& arguments) {
-    if (self.type == bound_to_) {
-      PERFTRACK_NOTE_EVENT(Categories::BindingFast, "call site hit");
-    } else {
-      Bind(*self.type);
-    }
-    PERFTRACK_NOTE_EVENT(Categories::Methods, self.type->name, ".", name_);
+    if (!IsBoundTo(*self.type)) Bind(*self.type);
+    PERFTRACK_SAMPLE_SCOPE(Categories::Methods, self.type->name, ".", name_);
     return std::any_cast<double>((*method_)(self, arguments));
   }
 
  private:
+  bool IsBoundTo(const Class& type) const {
+    PERFTRACK_SAMPLE_SCOPE(Categories::BindingFast, "check the call site");
+    return &type == bound_to_;
+  }
+
   void Bind(const Class& type) {
-    PERFTRACK_NOTE_EVENT(Categories::BindingSlow, "bind ", name_, " to ", type.name);
+    PERFTRACK_SAMPLE_SCOPE(Categories::BindingSlow, "bind ", name_, " to ", type.name);
     const auto found = type.methods.find(name_);
     if (found == type.methods.end()) throw MissingMember(type.name + " has no method " + name_);
     bound_to_ = &type;

@@ -38,11 +38,21 @@ static void NamePairs(void) {
   CountPair((now)->opcode)
 #include "interpreter.h"
 
+#define VM_RUN RunSteps
+#define VM_OBSERVE(program, now) PERFTRACK_SAMPLE_INDEXED("Opcodes", (now)->opcode, kOpcodeNames)
+#include "interpreter.h"
+
+// The end of this scope is where the last step's time ends.
+static int64_t RunTimed(const struct Program* program, const int64_t* arguments) {
+  PERFTRACK_SAMPLE_SCOPE("VM", "run");
+  return RunSteps(program, arguments);
+}
+
 static _Noreturn void Fail(const char* cause) {
   fprintf(stderr,
           "tinyvm: %s\n"
-          "usage: tinyvm [--functions] [--lines] [--instructions] [--pairs] [--rate N] FILE "
-          "[NUMBER...]\n",
+          "usage: tinyvm [--functions] [--lines] [--instructions] [--pairs | --time] [--rate N] "
+          "FILE [NUMBER...]\n",
           cause);
   exit(2);
 }
@@ -60,14 +70,15 @@ int main(int argc, char** argv) {
       {"lines", no_argument, NULL, PERFTRACK_VM_LINES},
       {"instructions", no_argument, NULL, PERFTRACK_VM_INSTRUCTIONS},
       {"pairs", no_argument, NULL, 'p'},
+      {"time", no_argument, NULL, 't'},
       {"rate", required_argument, NULL, 'r'},
       {NULL, 0, NULL, 0}};
   unsigned tables = 0;
-  int pairs = 0;
+  int mode = 0;
   for (int option = 0; (option = getopt_long(argc, argv, "+", options, NULL)) != -1;) {
     if (option == '?') Fail("wrong options");
-    if (option == 'p') {
-      pairs = 1;
+    if (option == 'p' || option == 't') {
+      mode = option;
     } else if (option != 'r') {
       tables |= (unsigned)option;
     } else if (perftrack_set_vm_rate(Number(optarg)) != 0) {
@@ -83,10 +94,14 @@ int main(int argc, char** argv) {
   for (int i = 0; optind + i < argc; ++i) arguments[i] = Number(argv[optind + i]);
 
   NamePairs();
-  const int64_t status = (pairs ? RunWithPairs : RunSampled)(&program, arguments);
+  const int64_t status = (mode == 'p'   ? RunWithPairs
+                          : mode == 't' ? RunTimed
+                                        : RunSampled)(&program, arguments);
   fflush(stdout);
-  if (pairs) {
+  if (mode == 'p') {
     perftrack_dump_stats(stderr);
+  } else if (mode == 't') {
+    perftrack_dump_profile(stderr);
   } else {
     perftrack_dump_vm_tables(stderr, tables != 0 ? tables : ~0U);
   }

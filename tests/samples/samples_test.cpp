@@ -25,6 +25,8 @@ BOOST_AUTO_TEST_CASE(TheRuntimesDumpShowsItsThrowsAndTheFixRemovesThem) {
   BOOST_TEST(Row(before, "runtime::MissingMember: Item.discount") == 130'000);
   BOOST_TEST(Row(before, "runtime::MissingMember: Parcel.insurance") == 20'000);
   BOOST_TEST(Row(before, "freight") == 10'000);
+  BOOST_TEST(Contains(before, "measured in place"), before);
+  BOOST_TEST(!Contains(before, "typical"));
   BOOST_TEST(!Contains(after, "Exceptions"));
   BOOST_TEST(Row(after, "The orders come to") == Row(before, "The orders come to"));
 }
@@ -48,6 +50,13 @@ BOOST_AUTO_TEST_CASE(AtRateOneTheVmsTablesAreExact) {
   BOOST_TEST(Row(run.err, "main") == 5);
   BOOST_TEST(Row(run.err, "call") == 2 * kInner + 1);
   BOOST_TEST(Row(Sample("tinyvm --pairs vm/fib.vm 20").err, "push sub") == 2 * kInner);
+}
+
+BOOST_AUTO_TEST_CASE(TheVmTimesEachOpcodeAndCountsItExactly) {
+  const std::string report = Sample("PERFTRACK_OUT=stdout tinyvm --time vm/fib.vm 20").out;
+  BOOST_TEST(Row(report, "call") == 21891);
+  BOOST_TEST(Contains(report, "Opcodes: call\n"), report);
+  BOOST_TEST(!Contains(report, "Note:"));
 }
 
 BOOST_AUTO_TEST_CASE(TheVmsLoopIsSampledEvenly) {
