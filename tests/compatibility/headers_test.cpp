@@ -55,11 +55,16 @@ BOOST_AUTO_TEST_CASE(TheBasicsWorkWithAnyStandardLibrary) {
   CheckSnapshotsAreRefused(*this, "clang++ -std=c++20 -stdlib=libc++");
 }
 
-BOOST_AUTO_TEST_CASE(TheFunctionsAreC99AndCxx11) {
-  WriteFile(path() / "unit", "#include <perftrack/functions.h>\n");
-  for (const char* compiler : {"gcc -std=c99 -xc", "g++ -std=c++11 -xc++"}) {
-    Output(fmt::format("{} -fsyntax-only unit{}{}", compiler, kWarnings, kIncludeFlags));
+BOOST_AUTO_TEST_CASE(TheBasicsWorkBeforeCxx20) {
+  for (const char* compiler : {"g++ -std=c++11", "clang++ -std=c++17"}) {
+    CheckBasics(*this, compiler);
+    CheckSnapshotsAreRefused(*this, compiler);
   }
+}
+
+BOOST_AUTO_TEST_CASE(TheFunctionsAreC99) {
+  WriteFile(path() / "unit.c", "#include <perftrack/functions.h>\n");
+  Output("gcc -std=c99 -fsyntax-only unit.c" + kWarnings + kIncludeFlags);
 }
 
 BOOST_AUTO_TEST_CASE(OtherLayoutsFailToLink) {

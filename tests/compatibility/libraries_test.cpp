@@ -40,10 +40,11 @@ BOOST_AUTO_TEST_CASE(LdconfigAcceptsTheLinkerScript) {
 
 BOOST_AUTO_TEST_CASE(TheRecorderExportsOnlyCNames) {
   BOOST_TEST(Output("nm -DCj --defined-only" + Library("recorder") +
-                    "| sed -E '/^(perftrack_|PERFTRACK_)|KeepName|TypeOfThrown/d'") == "");
+                    "| sed -E '/^(perftrack_|PERFTRACK_)/d'") == "");
 }
 
-// A name without the tag would link with a program that has other layouts.
+// A name with no tag, on itself or on a parameter, would link with a program that has other
+// layouts.
 BOOST_AUTO_TEST_CASE(EveryCxxNameHasTheAbiTag) {
   std::string libraries = Library("cxx");
 #ifdef HAVE_TOOLS
@@ -51,9 +52,7 @@ BOOST_AUTO_TEST_CASE(EveryCxxNameHasTheAbiTag) {
 #endif
   const std::string names = "nm -DCj --defined-only" + libraries;
   BOOST_TEST(Contains(Output(names), "perftrack::TakeSnapshot[abi:v1]()"));
-  BOOST_TEST(
-      Output(names +
-             R"(| sed -E '/^[^(]*\[abi:v1]|:$|^$|::Error$|ThrowLastError|TypeOfThrown/d')") == "");
+  BOOST_TEST(Output(names + R"(| sed -E '/\[abi:v1]|:$|^$|::Error$|ThrowLastError/d')") == "");
 }
 
 // A library that is opened late, as by Python, has to fit in what others have left.
