@@ -14,6 +14,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_compile_options(-stdlib=libstdc++)
   add_link_options(-stdlib=libstdc++)
 endif()
+# The libraries need the whole of their own headers, even under NDEBUG.
+add_compile_options(-UPERFTRACK_ENABLED -DPERFTRACK_ENABLED=1)
 add_compile_options(-ffunction-sections -fdata-sections)
 
 # The number in the sonames. docs/installing.md says when it rises.

@@ -5,7 +5,6 @@ set_target_properties(perftrack_exceptions PROPERTIES
   OUTPUT_NAME perftrack-exceptions LINK_DEPENDS ${exports} INSTALL_RPATH "$ORIGIN/.."
   LIBRARY_OUTPUT_DIRECTORY $<TARGET_FILE_DIR:perftrack_tools>/perftrack)
 target_include_directories(perftrack_exceptions PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(perftrack_exceptions PRIVATE PERFTRACK_ENABLED=1)
 target_link_libraries(perftrack_exceptions PRIVATE perftrack_recorder ${CMAKE_DL_LIBS})
 # It must need no C++ runtime, so it is compiled to use none. See runtime.hpp.
 target_compile_options(perftrack_exceptions PRIVATE
