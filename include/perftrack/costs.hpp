@@ -35,7 +35,8 @@ class PERFTRACK_CXX_API CostModel {
   std::vector<Price> prices_;
 };
 
-// The snapshot with the model's costs. Categories that the model lacks keep the costs they had.
+// The snapshot with the model's costs. Categories that the model lacks keep the costs they had, and
+// a typical cost, as from CostModel::Measured, never replaces one that was measured in place.
 PERFTRACK_CXX_API Snapshot WithCosts(const Snapshot& snapshot, const CostModel& costs);
 
 }  // namespace perftrack

@@ -43,6 +43,7 @@ class PERFTRACK_CXX_API Difference {
   bool empty() const { return changes_.empty(); }
 
   // Both have the same cost for each event of a category: the later one's mean, if it has any.
+  // Costs that were measured in place stay as they are, unless the user gave a price.
   const Snapshot& before() const& { return before_; }
   const Snapshot& after() const& { return after_; }
   Snapshot before() const&& { return before_; }

@@ -20,7 +20,7 @@ PERFTRACK_CXX_API std::string_view KindName(Kind kind);
 
 // What values, timers and sampled scopes hold beyond a count. Every field adds up in a merge.
 struct Measures {
-  Distribution values{};        // For scopes, the nanoseconds of each timed call.
+  Distribution values{};        // For timers, the nanoseconds of each outermost call.
   std::uint64_t recursive = 0;  // Scopes: calls made while the key was already active.
   Int128 cycles = 0;            // Timers: total time in ticks of the recording clock.
   Int128 self_ns = 0;           // Scopes: time outside other scopes of their kind.
@@ -30,6 +30,8 @@ struct Measures {
   // Timers: their total time, less the sum of `values`. A call enters `values` whole when it ends,
   // so this is positive while one is open, and negative if part of one was before a reset.
   Int128 open_ns = 0;
+  // Timers: calls from a tool that does not say how its timers nest. They have no self time.
+  std::uint64_t unknown_nesting = 0;
 
   friend bool operator==(const Measures&, const Measures&) = default;
 };
@@ -43,7 +45,7 @@ struct PERFTRACK_CXX_API Record {
   Kind kind = Kind::kEvent;
   std::string_view module{};
   std::shared_ptr<const Measures> measures{};  // In a snapshot, null for events only.
-  Int128 cost_fs = 0;                          // Events: estimated cost of all, in femtoseconds.
+  Int128 cost_fs = 0;                          // In femtoseconds: of all events, or priced calls.
 
   // The measured total of a timer, or the estimate for an event or a sampled scope; else 0.
   double Seconds() const;

@@ -68,7 +68,7 @@ class PERFTRACK_CXX_API Snapshot {
     return {names.begin(), names.end()};
   }
 
-  // Depth first, with siblings sorted by category, key and module.
+  // Depth first, with siblings sorted by kind, category, key and module.
   std::span<const CallNode> call_tree() const&;
   void call_tree() const&& = delete;
 
@@ -79,7 +79,7 @@ class PERFTRACK_CXX_API Snapshot {
   std::vector<std::string> Notices() const;
 
   // The records, and their call nodes, for which `keep` holds. In the call tree, the time of the
-  // timers that go stays with their callers, in a node "(other)".
+  // scopes that go stays with their callers, in a node "(other)".
   Snapshot Select(const std::function<bool(const Record&)>& keep) const;
 
   // The same with one record per key, and every module name empty.
@@ -103,7 +103,7 @@ class PERFTRACK_CXX_API SnapshotBuilder {
   ~SnapshotBuilder();
 
   void Add(const Record& record);
-  // Throws Error if a node's parent does not come before it.
+  // Throws Error if a node's parent does not come before it, or is of another kind.
   void Add(std::span<const CallNode> call_tree);
   void Add(const Origin& origin);
   void Add(const Snapshot& snapshot);

@@ -127,8 +127,11 @@ Options Presentation::DeclareForReport() {
        {OnlyFor("profile", {"divisor", "N", "divide the times by N", set_divisor}),
         VmTableOption("functions", &VmTables::functions), VmTableOption("lines", &VmTables::lines),
         VmTableOption("instructions", &VmTables::instructions),
-        OnlyFor("folded", Flag("call-tree", "write the call tree of the timers in ns",
-                               options_.call_tree))}});
+        OnlyFor("folded",
+                Flag("call-tree", "write the call tree in ns: the timers', if there are any",
+                     options_.call_tree)),
+        OnlyFor("folded", Flag("sampled-tree", "write the call tree of the sampled scopes",
+                               options_.sampled_tree))}});
 }
 
 void Presentation::CheckReport(const Destination& destination) const {

@@ -34,6 +34,12 @@ void WriteCell(Output& out, std::string_view bytes) {
   kPlain.Has(bytes) && !NeedsApostrophe(bytes) ? out.Write(bytes) : out.Write(Cell(bytes));
 }
 
+// A cell after its comma, which is empty unless the figure applies.
+void WriteIf(Output& out, bool applies, Int128 figure) {
+  out.Write(',');
+  if (applies) text::WriteDecimal(out, figure, 0);
+}
+
 // The cells from "sum" to "margin", each after its comma.
 void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
   const Distribution& values = measures.values;
@@ -45,18 +51,21 @@ void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
   }
   if (kind == Kind::kValue) {
     out.Write(",,,,,");
-  } else if (kind == Kind::kTimer) {
-    out.Print(",{},{},{},,", measures.recursive, measures.self_ns, values.count());
-  } else {
-    out.Print(",{},,{},{},{}", measures.recursive, values.count(), measures.estimate_ns,
-              query::Margin(measures));
+    return;
   }
+  const bool sampled = kind == Kind::kSampled;
+  const bool has_time = !sampled || measures.estimate_ns != 0 || measures.variance != 0;
+  out.Print(",{}", measures.recursive);
+  WriteIf(out, has_time && measures.unknown_nesting == 0, measures.self_ns);
+  WriteIf(out, !sampled || !values.empty(), values.count());
+  WriteIf(out, sampled && has_time, measures.estimate_ns);
+  WriteIf(out, sampled && has_time, query::Margin(measures));
 }
 
 void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOptions&) {
   Output out(stream);
   out.Write("category,key,kind,count,sum,min,max,p50,p90,p99,recursive,self,");
-  out.Write("timed,estimate,margin,module\r\n");
+  out.Write("timed,estimate,margin,module,total,open\r\n");
   for (const query::Section& section : query::Sections(snapshot)) {
     const std::string category = Cell(section.category) + ',';
     const std::string kind = fmt::format(",{},", KindName(section.kind));
@@ -74,6 +83,9 @@ void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOp
       }
       out.Write(',');
       WriteCell(out, record.module);
+      const bool scope = model::IsScope(record.kind);
+      WriteIf(out, record.kind == Kind::kTimer, scope ? model::TotalNanoseconds(record) : 0);
+      WriteIf(out, scope, scope ? record.measures->open : 0);
       out.Write("\r\n");
     }
   }
@@ -89,13 +101,16 @@ void WriteDelta(Output& out, const query::Delta& delta, std::string_view level) 
     out.Write(",,");
   }
   if (delta.kind == Kind::kSampled) out.Print("{}", query::Margin(delta.variance));
-  out.Print(",{}\r\n", Cell(delta.module));
+  out.Print(",{}", Cell(delta.module));
+  WriteIf(out, model::IsScope(delta.kind), delta.open_before);
+  WriteIf(out, model::IsScope(delta.kind), delta.open_after);
+  out.Write("\r\n");
 }
 
 void WriteChanges(const query::Comparison& comparison, std::ostream& stream, const ReportOptions&) {
   Output out(stream);
   out.Write("category,key,kind,level,status,before,after,change,");
-  out.Write("time_before,time_after,margin,module\r\n");
+  out.Write("time_before,time_after,margin,module,open_before,open_after\r\n");
   for (const query::Delta& total : comparison.totals()) WriteDelta(out, total, "category");
   for (std::size_t i = 0; i < comparison.shown(); ++i) WriteDelta(out, comparison.Key(i), "key");
   out.Finish();

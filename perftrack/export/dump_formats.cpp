@@ -4,14 +4,17 @@
 namespace perftrack::exporting {
 namespace {
 
-constexpr OutputFormat Dump(decltype(OutputFormat::report) report) {
-  return {.report = report, .trim = query::Rest::kDropTimers, .modules = ModuleUse::kAlwaysSummed};
+constexpr OutputFormat Dump(decltype(OutputFormat::report) report,
+                            query::Rest rest = query::Rest::kDropTimers) {
+  return {.report = report, .trim = rest, .modules = ModuleUse::kAlwaysSummed};
 }
 
 }  // namespace
 
+// Its summary has the totals of timers, so none may be left out.
 extern const OutputFormat kStats = Dump([](const Snapshot& snapshot, std::ostream& out,
-                                           const ReportOptions&) { DumpStats(snapshot, out); });
+                                           const ReportOptions&) { DumpStats(snapshot, out); },
+                                        query::Rest::kAddUp);
 
 extern const OutputFormat kProfile =
     Dump([](const Snapshot& snapshot, std::ostream& out, const ReportOptions& options) {

@@ -1,7 +1,9 @@
 // Folded stacks, as flamegraph.pl, inferno and speedscope read them.
 #include "perftrack/export/output_format.hpp"
+#include "perftrack/present/remarks.hpp"
+#include "perftrack/query/scope_tree.hpp"
 #include "perftrack/query/section.hpp"
-#include "perftrack/query/timer_tree.hpp"
+#include "perftrack/report/provenance.hpp"
 #include "perftrack/text/name.hpp"
 #include "perftrack/text/output.hpp"
 
@@ -54,10 +56,10 @@ void WriteEvents(Output& out, const query::Section& section, Modules modules) {
   }
 }
 
-void WriteCallTree(Output& out, const query::TimerTree& tree, Modules modules) {
-  std::string stack;
-  std::vector<std::size_t> stack_sizes{0};  // By depth.
-  for (const query::TimerNode& node : tree.nodes()) {
+void WriteCallTree(Output& out, const query::ScopeTree& tree, Modules modules) {
+  std::string stack = tree.kind() == Kind::kSampled ? "~estimated;" : "";
+  std::vector<std::size_t> stack_sizes{stack.size()};  // By depth.
+  for (const query::ScopeNode& node : tree.nodes()) {
     stack_sizes.resize(node.depth + 1);
     stack.resize(stack_sizes.back());
     std::string frame = tree.FrameName(node, ";");
@@ -69,10 +71,26 @@ void WriteCallTree(Output& out, const query::TimerTree& tree, Modules modules) {
   }
 }
 
+// Flame graphs add up all the lines of a file, so measured and estimated times never share one.
+void WriteOneTree(Output& out, const Snapshot& snapshot, const ReportOptions& options) {
+  const query::ScopeTree timers(snapshot, Kind::kTimer);
+  const query::ScopeTree sampled(snapshot, Kind::kSampled);
+  const bool of_timers = !options.sampled_tree && !timers.nodes().empty();
+  WriteCallTree(out, of_timers ? timers : sampled, options.modules);
+  if (!options.warn) return;
+  for (const std::string& line : present::OpenScopes(snapshot)) options.warn(line);
+  if (const std::string cost = report::TimerCostLine(snapshot); of_timers && !cost.empty()) {
+    options.warn(cost);
+  }
+  if (of_timers && sampled.recorded()) {
+    options.warn("The sampled scopes have a call tree of their own, which --sampled-tree writes.");
+  }
+}
+
 void WriteStacks(const Snapshot& snapshot, std::ostream& stream, const ReportOptions& options) {
   Output out(stream);
-  if (options.call_tree) {
-    WriteCallTree(out, query::TimerTree(snapshot), options.modules);
+  if (options.call_tree || options.sampled_tree) {
+    WriteOneTree(out, snapshot, options);
   } else {
     for (const query::Section& section : query::Sections(snapshot)) {
       if (section.kind == Kind::kEvent) WriteEvents(out, section, options.modules);

@@ -6,8 +6,8 @@
 #include "perftrack/export/html_page.hpp"
 #include "perftrack/export/output_format.hpp"
 #include "perftrack/present/remarks.hpp"
+#include "perftrack/query/scope_tree.hpp"
 #include "perftrack/query/section.hpp"
-#include "perftrack/query/timer_tree.hpp"
 #include "perftrack/text/decimal.hpp"
 #include "perftrack/text/json_list.hpp"
 #include "perftrack/text/name.hpp"
@@ -44,6 +44,11 @@ void WriteExact(Output& out, Int128 number) {
   text::WriteDecimal(out, number, 0);
 }
 
+template <class Number>
+std::string OrNull(bool known, Number number) {
+  return known ? fmt::to_string(number) : "null";
+}
+
 // The key and the module that begin a row.
 void BeginRow(Output& out, std::string_view key, std::string_view module) {
   out.Write('[');
@@ -56,8 +61,9 @@ void BeginRow(Output& out, std::string_view key, std::string_view module) {
 void WriteMeasures(Output& out, const Record& record) {
   const Measures& measures = *record.measures;
   const Distribution& values = measures.values;
-  out.Print(R"(,{},{{"self":{},"margin":{},"mean":{},"marks":[)", record.Seconds() * 1e9,
-            measures.self_ns, query::Margin(measures), values.mean());
+  out.Print(R"(,{},{{"self":{},"open":{},"margin":{},"mean":{},"marks":[)", record.Seconds() * 1e9,
+            OrNull(measures.unknown_nesting == 0, measures.self_ns), measures.open,
+            query::Margin(measures), values.mean());
   if (!values.empty()) {
     out.Print("\"{}\"", values.min());
     for (const double percent : {50.0, 90.0, 99.0, 99.9, 100.0}) {
@@ -74,8 +80,9 @@ void WriteMeasures(Output& out, const Record& record) {
 void WriteSection(Output& out, const query::Summary& summary) {
   out.Write(R"({"category":)");
   WriteName(out, summary.category);
-  out.Print(R"(,"kind":"{}","count":"{}","time":{},"margin":{})", KindName(summary.kind),
-            summary.totals.count, summary.totals.nanoseconds(),
+  out.Print(R"(,"kind":"{}","count":"{}","open":{},"time":{},"margin":{})", KindName(summary.kind),
+            summary.totals.count, summary.totals.open,
+            OrNull(summary.totals.nesting_known, summary.totals.nanoseconds()),
             query::Margin(summary.totals.variance));
   WriteJsonList(out, "rows", summary.records, [&](const Record& record) {
     BeginRow(out, record.key, record.module);
@@ -91,6 +98,17 @@ void WriteSection(Output& out, const query::Summary& summary) {
   out.Write('}');
 }
 
+void WriteTree(Output& out, std::string_view name, const query::ScopeTree& tree) {
+  const auto nodes = tree.recorded() ? tree.nodes() : std::span<const query::ScopeNode>();
+  WriteJsonList(out, name, nodes, [&](const query::ScopeNode& node) {
+    BeginRow(out, node.key, node.module);
+    out.Write(',');
+    WriteName(out, node.category);
+    WriteExact(out, node.calls);
+    out.Print(",{},{},{}]", node.depth, node.total_ns, node.self_ns);
+  });
+}
+
 void WriteDelta(Output& out, const query::Delta& delta) {
   BeginRow(out, delta.key, delta.module);
   out.Write(',');
@@ -98,7 +116,8 @@ void WriteDelta(Output& out, const query::Delta& delta) {
   out.Print(R"(,"{}","{}")", KindName(delta.kind), delta.status());
   WriteExact(out, delta.before);
   WriteExact(out, delta.after);
-  out.Print(",{},{}]", delta.nanoseconds(), query::Margin(delta.variance));
+  out.Print(R"(,{},{},"{}"])", OrNull(delta.nesting_known, delta.nanoseconds()),
+            query::Margin(delta.variance), delta.open_sides());
 }
 
 void BeginPage(Output& out, std::string_view type, const present::Remarks& remarks,
@@ -107,7 +126,7 @@ void BeginPage(Output& out, std::string_view type, const present::Remarks& remar
   out.Print(R"({{"type":"{}","byModule":{})", type, modules == Modules::kSplit);
   const auto write_string = [&](const std::string& text) { WriteString(out, text); };
   WriteJsonList(out, "notices", remarks.notices, write_string);
-  WriteJsonList(out, "costs", remarks.costs, write_string);
+  WriteJsonList(out, "footnotes", remarks.footnotes, write_string);
   WriteJsonList(out, "processes", newest.origin().processes, [&](const Process& process) {
     out.Write(R"({"command":)");
     WriteString(out, text::Escape(fmt::format("{}", fmt::join(process.command, " "))));
@@ -128,14 +147,8 @@ void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const Repor
   BeginPage(out, "report", present::RemarksOn(snapshot), snapshot, options.modules);
   WriteJsonList(out, "sections", query::SummariesByTime(snapshot),
                 [&](const query::Summary& summary) { WriteSection(out, summary); });
-  const query::TimerTree tree(snapshot);
-  WriteJsonList(out, "tree", tree.nodes(), [&](const query::TimerNode& node) {
-    BeginRow(out, node.key, node.module);
-    out.Write(',');
-    WriteName(out, node.category);
-    WriteExact(out, node.calls);
-    out.Print(",{},{},{}]", node.depth, node.total_ns, node.self_ns);
-  });
+  WriteTree(out, "tree", query::ScopeTree(snapshot, Kind::kTimer));
+  WriteTree(out, "sampledTree", query::ScopeTree(snapshot, Kind::kSampled));
   EndPage(out);
 }
 

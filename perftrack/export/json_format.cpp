@@ -29,6 +29,9 @@ void WriteFigures(Output& out, const query::Delta& delta) {
               delta.ns_after, delta.kind != Kind::kTimer);
   }
   if (delta.kind == Kind::kSampled) out.Print(R"(,"margin_ns":{})", query::Margin(delta.variance));
+  if (!delta.open_sides().empty()) {
+    out.Print(R"(,"open_before":{},"open_after":{})", delta.open_before, delta.open_after);
+  }
   out.Write('}');
 }
 

@@ -7,8 +7,8 @@
 #include "perftrack/export/gzip.hpp"
 #include "perftrack/export/output_format.hpp"
 #include "perftrack/present/remarks.hpp"
+#include "perftrack/query/scope_tree.hpp"
 #include "perftrack/query/section.hpp"
-#include "perftrack/query/timer_tree.hpp"
 #include "perftrack/text/name.hpp"
 
 namespace perftrack::exporting {
@@ -35,9 +35,8 @@ enum FrameField : std::uint8_t { kId = 1, kLineFunction = 1, kFunctionName = 2, 
 constexpr std::array<const char*, 4> kCountTypes{"events", "values", "calls", "sampled_calls"};
 constexpr std::array<const char*, 4> kTimeTypes{"estimated_cost", "", "time", "estimated_time"};
 
-Int128 EstimatedNanoseconds(const Record& record) {
-  if (record.measures) return record.measures->estimate_ns;
-  if (record.cost_fs == 0) return 0;
+Int128 CostInNanoseconds(const Record& record) {
+  if (record.kind != Kind::kEvent || record.cost_fs == 0) return 0;
   constexpr int kHalfNanosecond = 500'000;
   return (record.cost_fs / kHalfNanosecond + 1) / 2;
 }
@@ -51,16 +50,16 @@ class ProfileWriter {
 
   void Write(const Snapshot& snapshot) {
     const std::vector<query::Section> sections = query::Sections(snapshot);
-    const query::TimerTree tree(snapshot);
-    AddSampleTypes(sections, tree);
-    for (const query::Section& section : sections) {
-      if (section.kind != Kind::kTimer) AddSection(section);
-    }
-    AddTree(tree);
+    const std::array trees{query::ScopeTree(snapshot, Kind::kTimer),
+                           query::ScopeTree(snapshot, Kind::kSampled)};
+    AddSampleTypes(sections, trees);
+    for (const query::Section& section : sections) AddSection(section);
+    for (const query::ScopeTree& tree : trees) AddTree(tree);
 
     const present::Remarks remarks = present::RemarksOn(snapshot);
     for (const std::string& notice : remarks.notices) AddComment(notice);
-    for (const std::string& costs : remarks.costs) AddComment(costs);
+    for (const std::string& line : remarks.footnotes) AddComment(line);
+    for (const std::string& line : present::OpenScopes(snapshot)) AddComment(line);
     for (const query::Section& section : sections) {
       if (section.kind != Kind::kSampled) continue;
       AddComment(fmt::format("The estimated_time of {} is good to ±{} ns, at 95% confidence.",
@@ -76,14 +75,16 @@ class ProfileWriter {
   // Past the count and the time of every kind, so that what is put there is never written.
   static constexpr std::size_t kNoColumn = 8;
 
-  void AddSampleTypes(std::span<const query::Section> sections, const query::TimerTree& tree) {
+  void AddSampleTypes(std::span<const query::Section> sections,
+                      std::span<const query::ScopeTree> trees) {
     std::array<bool, 4> counted{};
     std::array<bool, 4> timed{};
-    const auto timer = static_cast<std::size_t>(Kind::kTimer);
-    counted[timer] = !tree.nodes().empty();
-    timed[timer] = counted[timer];
+    for (const query::ScopeTree& tree : trees) {
+      const auto kind = static_cast<std::size_t>(tree.kind());
+      counted[kind] = timed[kind] = !tree.nodes().empty();
+    }
     // A profile must have a sample type, even with no samples.
-    counted[0] = sections.empty() && !counted[timer];
+    counted[0] = sections.empty() && timed == std::array<bool, 4>{};
     for (const query::Section& section : sections) {
       const auto kind = static_cast<std::size_t>(section.kind);
       counted[kind] = true;
@@ -103,27 +104,33 @@ class ProfileWriter {
       count_column_[kind] = counted[kind] ? add(kCountTypes[kind], "count") : kNoColumn;
       time_column_[kind] = timed[kind] ? add(kTimeTypes[kind], "nanoseconds") : kNoColumn;
     }
-    const std::size_t shown = timed[timer] && !counted[0] ? time_column_[timer] : 0;
-    profile_.add_uint64(kDefaultSampleType, names[shown]);
+    const std::size_t time = std::min(time_column_[static_cast<std::size_t>(Kind::kTimer)],
+                                      time_column_[static_cast<std::size_t>(Kind::kSampled)]);
+    profile_.add_uint64(kDefaultSampleType, names[counted[0] || time == kNoColumn ? 0 : time]);
   }
 
+  // Scopes are in the trees, except timers of unknown nesting. Those get calls and no time, since
+  // pprof would add their times up.
   void AddSection(const query::Section& section) {
     static constexpr text::PlainNames kPlain;
     std::array<std::uint64_t, 2> stack{AddFrame(text::ShowName(section.category))};
     for (const Record& record : section.records) {
+      const std::uint64_t count =
+          model::IsScope(record.kind) ? record.measures->unknown_nesting : record.count;
+      if (count == 0) continue;
       stack[1] =
           kPlain.Has(record.key) ? AddFrame(record.key) : AddFrame(text::ShowName(record.key));
-      AddSample(stack, section.kind, record.count, EstimatedNanoseconds(record), record.module);
+      AddSample(stack, section.kind, count, CostInNanoseconds(record), record.module);
     }
   }
 
-  void AddTree(const query::TimerTree& tree) {
+  void AddTree(const query::ScopeTree& tree) {
     std::vector<std::uint64_t> stack;
-    for (const query::TimerNode& node : tree.nodes()) {
+    for (const query::ScopeNode& node : tree.nodes()) {
       stack.resize(node.depth);
       // Readers join frames of the same name.
       stack.push_back(AddFrame(tree.FrameName(node)));
-      AddSample(stack, Kind::kTimer, node.calls, node.self_ns, node.module);
+      AddSample(stack, node.kind, node.calls, node.self_ns, node.module);
     }
   }
 

@@ -4,8 +4,10 @@
 #include "perftrack/export/output_format.hpp"
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/edges.hpp"
+#include "perftrack/model/prices.hpp"
 #include "perftrack/present/remarks.hpp"
 #include "perftrack/query/section.hpp"
+#include "perftrack/report/provenance.hpp"
 #include "perftrack/text/decimal.hpp"
 #include "perftrack/text/name.hpp"
 
@@ -36,15 +38,17 @@ void AppendLabelValue(std::string& labels, std::string_view bytes) {
 // Writes families of metrics. All the lines of one family must come together.
 class Exposition {
  public:
+  using Keep = std::function<bool(const Record&)>;  // Empty for all.
+
   Exposition(const Snapshot& snapshot, Output& out, Modules modules)
       : sections_(query::Sections(snapshot)), out_(out), modules_(modules) {}
 
-  // A counter or a gauge with a series for each record of a kind.
+  // A counter or a gauge with a series for each record of a kind that `keep` holds for.
   template <class Figure>
   void Numbers(Kind kind, std::string_view name, std::string_view help, std::size_t decimals,
-               Figure figure) {
+               Figure figure, const Keep& keep = {}) {
     const std::string_view type = name.ends_with("_total") ? "counter" : "gauge";
-    ForEachSeries(kind, name, type, help, [&](const Record& record) {
+    ForEachSeries(kind, name, type, help, keep, [&](const Record& record) {
       out_.Write(name);
       out_.Write(labels_);
       EndLine(figure(record), decimals);
@@ -52,8 +56,9 @@ class Exposition {
   }
 
   // Every series has the same buckets, so that they can be added up in a query.
-  void Histograms(Kind kind, std::string_view name, std::string_view help, std::size_t decimals) {
-    ForEachSeries(kind, name, "histogram", help, [&](const Record& record) {
+  void Histograms(Kind kind, std::string_view name, std::string_view help, std::size_t decimals,
+                  const Keep& keep = {}) {
+    ForEachSeries(kind, name, "histogram", help, keep, [&](const Record& record) {
       const Distribution& values = record.measures->values;
       const std::string bucket_start = fmt::format("{}_bucket{},le=\"", name, labels_);
       auto bucket = values.buckets().begin();
@@ -73,7 +78,7 @@ class Exposition {
     });
   }
 
-  // By category only: a key's share of the cost is its share of the count.
+  // By category only: under a price, a key's share of the cost is its share of the count.
   void Costs(std::string_view name, std::string_view help) {
     bool begun = false;
     for (const query::Section& section : sections_) {
@@ -107,14 +112,15 @@ class Exposition {
 
   template <class Write>
   void ForEachSeries(Kind kind, std::string_view name, std::string_view type, std::string_view help,
-                     Write write) {
+                     const Keep& keep, Write write) {
     bool begun = false;
     for (const query::Section& section : sections_) {
       if (section.kind != kind) continue;
-      if (!std::exchange(begun, true)) BeginFamily(name, type, help);
       BeginLabels(section.category);
       const std::size_t shared = labels_.append(",key=\"").size();
       for (const Record& record : section.records) {
+        if (keep && !keep(record)) continue;
+        if (!std::exchange(begun, true)) BeginFamily(name, type, help);
         labels_.erase(shared);
         AppendLabelValue(labels_, record.key);
         if (modules_ == Modules::kSplit) {
@@ -136,33 +142,56 @@ void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOp
   Output out(stream);
   for (const std::string& notice : present::RemarksOn(snapshot).notices)
     out.Print("# Note: {}\n", notice);
+  if (const std::string cost = report::TimerCostLine(snapshot); !cost.empty())
+    out.Print("# Note: {}\n", cost);
   const auto count = [](const Record& record) { return record.count; };
+  const auto self = [](const Record& scope) { return scope.measures->self_ns; };
+  const auto open = [](const Record& scope) { return scope.measures->open; };
   Exposition metrics(snapshot, out, options.modules);
 
   metrics.Numbers(Kind::kEvent, "perftrack_events_total", "Events recorded.", kAsIs, count);
   // Estimates are gauges: a new price or sample can lower one, and rate() would see a reset.
   metrics.Costs("perftrack_events_estimated_seconds", "Estimated cost of the events.");
+  metrics.Numbers(
+      Kind::kEvent, "perftrack_events_measured_seconds",
+      "Cost of the events that were measured in place.", kFemtoseconds,
+      [](const Record& event) { return event.cost_fs; },
+      [&](const Record& event) {
+        return model::HasPrice(snapshot.origin(), event.category, model::Basis::kInPlace);
+      });
 
   metrics.Histograms(Kind::kValue, "perftrack_values", "Values recorded.", kAsIs);
 
   metrics.Numbers(Kind::kTimer, "perftrack_timer_calls_total",
                   "Calls of timed scopes, recursive ones included.", kAsIs, count);
   metrics.Numbers(Kind::kTimer, "perftrack_timer_self_seconds_total",
-                  "Time in timed scopes, outside other timers.", kNanoseconds,
-                  [](const Record& record) { return record.measures->self_ns; });
+                  "Time in timed scopes, outside other timers.", kNanoseconds, self,
+                  [](const Record& timer) { return timer.measures->unknown_nesting == 0; });
+  metrics.Numbers(Kind::kTimer, "perftrack_timer_elapsed_seconds_total",
+                  "Total time in timed scopes, with that of open calls.", kNanoseconds,
+                  model::TotalNanoseconds);
+  metrics.Numbers(Kind::kTimer, "perftrack_timer_open_calls",
+                  "Calls of timed scopes that had not ended.", kAsIs, open);
   metrics.Histograms(Kind::kTimer, "perftrack_timer_seconds",
-                     "Durations of the outermost calls of timed scopes.", kNanoseconds);
+                     "Durations of the outermost calls of timed scopes that have ended.",
+                     kNanoseconds);
 
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_calls_total", "Calls of sampled scopes.",
                   kAsIs, count);
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_estimated_seconds",
                   "Estimated time of all calls of sampled scopes.", kNanoseconds,
-                  [](const Record& record) { return record.measures->estimate_ns; });
+                  model::TotalNanoseconds);
+  metrics.Numbers(Kind::kSampled, "perftrack_sampled_self_seconds",
+                  "Estimated time in sampled scopes, outside other sampled scopes.", kNanoseconds,
+                  self);
+  metrics.Numbers(Kind::kSampled, "perftrack_sampled_open_calls",
+                  "Calls of sampled scopes that had not ended.", kAsIs, open);
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_margin_seconds",
                   "Half the 95% confidence interval of the estimated time.", kNanoseconds,
                   [](const Record& record) { return query::Margin(*record.measures); });
   metrics.Histograms(Kind::kSampled, "perftrack_sampled_seconds",
-                     "Durations of the calls of sampled scopes that were timed.", kNanoseconds);
+                     "Durations of the calls of sampled scopes that were timed.", kNanoseconds,
+                     [](const Record& scope) { return !scope.measures->values.empty(); });
   out.Finish();
 }
 

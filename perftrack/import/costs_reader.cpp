@@ -31,7 +31,7 @@ CostModel LoadCosts(const std::filesystem::path& path) try {
   os::InputFile file(path);
   JsonParser json;
   CostModel costs;
-  json.ParseFile(file, "perftrack-costs", "a costs file", [&](JsonValue root) {
+  json.ParseFile(file, "perftrack-costs", 1, "a costs file", [&](JsonValue root) {
     json.Object(root, importing::Required("seconds_per_event", [&](JsonValue object) {
                   ReadCosts(json, object, costs);
                 }));

@@ -82,7 +82,7 @@ JsonValue JsonParser::Root() {
   return Take(document_.get_value());
 }
 
-void JsonParser::ParseFile(os::InputFile& file, std::string_view format,
+void JsonParser::ParseFile(os::InputFile& file, std::string_view format, std::uint64_t newest,
                            std::string_view description, const ReadRoot& read) {
   // Before reading on, since a foreign file may be huge.
   const auto start = [&] { return text::TrimStart(text::WithoutByteOrderMark(text_)); };
@@ -96,13 +96,14 @@ void JsonParser::ParseFile(os::InputFile& file, std::string_view format,
                             text::Excerpt(start().substr(0, start().find('\n')))));
   }
   Parse(1, [&](JsonValue) {
-    CheckHeader(format, description);
+    CheckHeader(format, newest, description);
     read(Root());
   });
 }
 
 // In a pass of its own, because the fields before these may have another version's shape.
-void JsonParser::CheckHeader(std::string_view format, std::string_view description) {
+void JsonParser::CheckHeader(std::string_view format, std::uint64_t newest,
+                             std::string_view description) {
   std::optional<std::string_view> found;
   std::optional<std::uint64_t> version;
   for (auto member : Open(Root())) {
@@ -123,10 +124,12 @@ void JsonParser::CheckHeader(std::string_view format, std::string_view descripti
     throw Error(fmt::format(R"(is not {}: its "format" is {}, not "{}")", description,
                             found ? text::Excerpt(*found) : "missing", format));
   }
-  if (version.value_or(0) == 0) throw Error(R"(has no "version" number of 1 or more)");
-  if (version != 1) {
-    throw Error(fmt::format("has version {}, from a newer perftrack; this one reads version 1",
-                            version.value_or(0)));
+  version_ = version.value_or(0);
+  if (version_ == 0) throw Error(R"(has no "version" number of 1 or more)");
+  if (version_ > newest) {
+    throw Error(
+        fmt::format("has version {}, from a newer perftrack; this one reads up to version {}",
+                    version_, newest));
   }
 }
 

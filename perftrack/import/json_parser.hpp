@@ -51,9 +51,12 @@ class JsonParser {
   void Parse(std::uint64_t first_line, const ReadRoot& read);
 
   // Parses one of perftrack's own files, of which text() holds any first part. Its "format" must be
-  // `format` and its "version" 1; otherwise the message says that it is not `description`.
-  void ParseFile(os::InputFile& file, std::string_view format, std::string_view description,
-                 const ReadRoot& read);
+  // `format`, or the message says that it is not `description`, and its "version" at most `newest`.
+  void ParseFile(os::InputFile& file, std::string_view format, std::uint64_t newest,
+                 std::string_view description, const ReadRoot& read);
+
+  // Of the file that ParseFile is reading.
+  std::uint64_t version() const { return version_; }
 
   // Calls `read(name, value)` for each member.
   template <class Read>
@@ -161,13 +164,14 @@ class JsonParser {
 
   void Index(std::string_view json);
   JsonValue Root();
-  void CheckHeader(std::string_view format, std::string_view description);
+  void CheckHeader(std::string_view format, std::uint64_t newest, std::string_view description);
   std::string_view HexText(JsonValue value);
   void Skip(JsonValue value, int depth = 0);
 
   std::string text_;
   std::string_view json_;        // The text without a byte order mark, blank end or padding.
   const char* place_ = nullptr;  // What is being read, for messages.
+  std::uint64_t version_ = 0;
   std::deque<std::string> decoded_;
   simdjson::ondemand::parser parser_;
   simdjson::ondemand::document document_;

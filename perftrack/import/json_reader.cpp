@@ -6,6 +6,7 @@
 
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
+#include "perftrack/model/totals.hpp"
 
 namespace perftrack::importing {
 namespace {
@@ -53,6 +54,20 @@ struct MeasureFields {
   std::vector<Bucket> buckets;
 };
 
+// Gives a scope from a file of version 1 the meaning that its fields have now.
+void UpgradeScope(Record& scope) {
+  Measures measures = *scope.measures;
+  if (scope.kind == Kind::kSampled) {
+    measures.self_ns = measures.estimate_ns;
+  } else if (scope.module.empty() && (scope.category == "ocaml" || scope.category == "time") &&
+             measures.self_ns == measures.values.sum()) {
+    // The importers claimed all of a timer's time as its own. A recorded timer has a module.
+    measures.self_ns = 0;
+    measures.unknown_nesting = scope.count;
+  }
+  scope.measures = std::make_shared<Measures>(std::move(measures));
+}
+
 class SnapshotReader {
  public:
   explicit SnapshotReader(Reading& reading) : json_(reading.json), sum_(reading.sum) {}
@@ -63,7 +78,8 @@ class SnapshotReader {
                  Optional("processes", Each(&SnapshotReader::ReadProcess)),
                  Optional("prices", Each(&SnapshotReader::ReadPrice)),
                  Optional("notices", [&](JsonValue v) { ReadTexts(v, origin_.notices); }),
-                 Optional("clock", [&](JsonValue v) { ReadClock(v); }));
+                 Optional("clock", [&](JsonValue v) { ReadClock(v); }),
+                 Optional("timer_cost_ns", RealInto(origin_.timer_cost_ns, "a cost of 0 or more")));
     sum_.Add(call_tree_);
     sum_.Add(origin_);
   }
@@ -80,6 +96,14 @@ class SnapshotReader {
 
   static auto CountInto(std::uint64_t& count) {
     return [&count](JsonValue v) { count = JsonParser::Unsigned(v); };
+  }
+
+  // For a number of 0 or more, which `what` describes.
+  static std::function<void(JsonValue)> RealInto(double& number, std::string_view what) {
+    return [&number, what](JsonValue v) {
+      number = JsonParser::Real(v);
+      if (number < 0) JsonParser::ThrowExpected(what, v);
+    };
   }
 
   static Int128 Femtoseconds(JsonValue ns) {
@@ -102,6 +126,8 @@ class SnapshotReader {
       record.category = group.category;
       record.kind = group.kind;
       record.module = group.module;
+      if (record.measures && model::IsScope(record.kind) && json_.version() == 1)
+        UpgradeScope(record);
       sum_.Add(record);
     };
     const auto name = [&](JsonValue v) {
@@ -136,6 +162,9 @@ class SnapshotReader {
     const auto wide = [&](Int128 Measures::*field) {
       return [&, field](JsonValue v) { more().measures.*field = JsonParser::Wide(v); };
     };
+    const auto calls = [&](std::uint64_t Measures::*field) {
+      return [&, field](JsonValue v) { more().measures.*field = JsonParser::Unsigned(v); };
+    };
     json_.Object(
         object, Required("key", TextInto(record.key)), Required("count", CountInto(record.count)),
         Optional("cost_ns", [&](JsonValue v) { record.cost_fs = Femtoseconds(v); }),
@@ -143,11 +172,12 @@ class SnapshotReader {
         Optional("min", [&](JsonValue v) { more().min = JsonParser::Signed(v); }),
         Optional("max", [&](JsonValue v) { more().max = JsonParser::Signed(v); }),
         Optional("buckets", [&](JsonValue v) { ReadBuckets(v, more().buckets); }),
-        Optional("recursive",
-                 [&](JsonValue v) { more().measures.recursive = JsonParser::Unsigned(v); }),
+        Optional("recursive", calls(&Measures::recursive)),
         Optional("cycles", wide(&Measures::cycles)), Optional("self_ns", wide(&Measures::self_ns)),
         Optional("estimate_ns", wide(&Measures::estimate_ns)),
-        Optional("variance", wide(&Measures::variance)));
+        Optional("variance", wide(&Measures::variance)), Optional("open", calls(&Measures::open)),
+        Optional("open_ns", wide(&Measures::open_ns)),
+        Optional("unknown_nesting", calls(&Measures::unknown_nesting)));
     record.measures = fields ? fields->Finish() : nullptr;
   }
 
@@ -180,11 +210,18 @@ class SnapshotReader {
         JsonParser::ThrowExpected("null or the index of an earlier node", v);
       }
     };
-    json_.Object(object, Required("parent", read_parent),
+    const auto read_kind = [&](JsonValue v) {
+      node.kind = Named(json_.Text(v), Kind::kSampled, KindName);
+      if (!model::IsScope(node.kind)) throw Error("a call node must be a timer or a sampled scope");
+    };
+    json_.Object(object, Required("parent", read_parent), Optional("kind", read_kind),
                  Required("category", TextInto(node.category)), Required("key", TextInto(node.key)),
                  Optional("module", TextInto(node.module)),
                  Required("calls", CountInto(node.calls)),
                  Required("self_ns", [&](JsonValue v) { node.self_ns = JsonParser::Wide(v); }));
+    if (node.parent != CallNode::kNoParent && call_tree_[node.parent].kind != node.kind) {
+      throw Error("this call node is not of its parent's kind");
+    }
     call_tree_.push_back(node);
   }
 
@@ -216,14 +253,9 @@ class SnapshotReader {
   }
 
   void ReadClock(JsonValue object) {
-    const auto rate_into = [](double& hz) {
-      return [&hz](JsonValue v) {
-        hz = JsonParser::Real(v);
-        if (hz < 0) JsonParser::ThrowExpected("a rate of 0 or more", v);
-      };
-    };
-    json_.Object(object, Required("slowest_hz", rate_into(origin_.slowest_clock)),
-                 Required("fastest_hz", rate_into(origin_.fastest_clock)));
+    constexpr std::string_view kRate = "a rate of 0 or more";
+    json_.Object(object, Required("slowest_hz", RealInto(origin_.slowest_clock, kRate)),
+                 Required("fastest_hz", RealInto(origin_.fastest_clock, kRate)));
   }
 
   JsonParser& json_;
@@ -235,7 +267,7 @@ class SnapshotReader {
 }  // namespace
 
 void ReadSnapshot(Reading& reading) {
-  reading.json.ParseFile(reading.file, "perftrack", "a perftrack snapshot or live file",
+  reading.json.ParseFile(reading.file, "perftrack", 2, "a perftrack snapshot or live file",
                          [&](JsonValue root) { SnapshotReader(reading).Read(root); });
 }
 

@@ -87,6 +87,7 @@ struct MeasureSums {
     if (record.kind == Kind::kTimer) {
       measures.self_ns = std::min(measures.self_ns, std::max<Int128>(measures.values.sum(), 0));
     }
+    if (record.kind == Kind::kSampled) measures.self_ns = measures.estimate_ns;
     // Values count by their buckets, so that the two agree while the writer is at work. A call
     // that a reset met halfway may have left its time and not its count.
     std::uint64_t seen = measures.values.count();

@@ -8,6 +8,7 @@
 #include "perftrack/import/line_blocks.hpp"
 #include "perftrack/import/readers.hpp"
 #include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/text/escape.hpp"
 #include "perftrack/text/scan.hpp"
 
@@ -43,13 +44,15 @@ std::optional<Named> SplitCount(std::string_view line, std::string_view separato
   return Named{line.substr(0, at), *count};
 }
 
-// Removes a final "(time = ~0.5 secs)", or the like, and returns its seconds.
+// Removes a final "(time = ~0.5 secs)" or "(time = ~0.5 secs +-2.0%)", and returns its seconds.
 std::optional<double> TakeSeconds(std::string_view& line) {
-  constexpr std::string_view kUnit = " secs)";
   const std::size_t bracket = line.rfind('(');
   const std::size_t mark = line.find('~', bracket);
-  if (!line.ends_with(kUnit) || mark == std::string_view::npos) return std::nullopt;
-  std::string number(line.substr(mark + 1, line.size() - kUnit.size() - mark - 1));
+  const std::size_t unit = line.find(" secs", mark);
+  if (!line.ends_with(')') || unit == std::string_view::npos) return std::nullopt;
+  const std::string_view end = line.substr(unit);
+  if (end != " secs)" && !end.starts_with(" secs +-")) return std::nullopt;
+  std::string number(line.substr(mark + 1, unit - mark - 1));
   std::replace(number.begin(), number.end(), ',', '.');  // .NET writes in the user's locale.
   const auto seconds = text::Parse<double>(number);
   if (seconds) line = text::TrimEnd(line.substr(0, bracket));
@@ -90,11 +93,12 @@ class StatsReader {
     } else if (part_ == Part::kDetails) {
       ReadDetail(whole_line, after_blank);
     } else if (part_ == Part::kSummary) {
-      ReadTotal(line);
+      ReadTotal(line, number);
     } else if (part_ == Part::kOutside && line.starts_with(kLastLabel)) {
       throw Error("this is the end of a dump whose start is missing");
-    } else if (warnings_.empty() &&
+    } else if (!warned_of_skipping_ &&
                std::count(kOtherHeadings.begin(), kOtherHeadings.end(), line) != 0) {
+      warned_of_skipping_ = true;
       warnings_.push_back(fmt::format(
           "line {}: timers, distributions, VM profiles and notes after them are skipped", number));
     }
@@ -160,7 +164,7 @@ class StatsReader {
                             Excerpt(label)));
   }
 
-  void ReadTotal(std::string_view line) {
+  void ReadTotal(std::string_view line, std::uint64_t number) {
     std::string_view rest = line;
     const auto seconds = TakeSeconds(rest);
     const auto total = Consume(rest, "Total ") ? SplitCount(rest, " = ") : std::nullopt;
@@ -177,7 +181,13 @@ class StatsReader {
     section.in_summary = true;
     if (seconds && section.total != 0) {
       const std::chrono::duration<double> each(*seconds / static_cast<double>(section.total));
-      dump_.costs.Set(category, each);
+      // One call of a scope may take longer than any event can cost.
+      if (each.count() > model::kDearestSeconds) {
+        warnings_.push_back(fmt::format(
+            "line {}: the time is skipped, as it is over an hour for each event", number));
+      } else {
+        dump_.costs.Set(category, each);
+      }
     }
   }
 
@@ -223,6 +233,7 @@ class StatsReader {
   Dump dump_;
   Part part_ = Part::kOutside;
   bool blank_ = false;
+  bool warned_of_skipping_ = false;
 };
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "perftrack/model/prices.hpp"
+
 namespace perftrack::importing {
 namespace {
 
@@ -27,7 +29,8 @@ void Sum::AddMeasured(std::string_view category, std::string_view key, Kind kind
                       Distribution values) {
   const auto measures = std::make_shared<Measures>(Measures{.values = std::move(values)});
   if (kind == Kind::kTimer) {
-    measures->cycles = measures->self_ns = measures->values.sum();
+    measures->cycles = measures->values.sum();
+    measures->unknown_nesting = measures->values.count();
     if (!std::exchange(has_nanosecond_clock_, true)) {
       Add(Origin{.slowest_clock = 1e9, .fastest_clock = 1e9});
     }
@@ -40,7 +43,8 @@ void Sum::AddAndPrice(const Snapshot& snapshot, const std::string& host) {
   const CostModel measurable = CostModel::Dlr();
   std::vector<std::string_view> lacking;
   for (const Price& price : measurable.prices()) {
-    if (PriceOf(snapshot.origin().prices, price.category) == nullptr) {
+    if (PriceOf(snapshot.origin().prices, price.category) == nullptr &&
+        !model::IsMeasuredInPlace(snapshot.records(price.category), snapshot.origin())) {
       lacking.emplace_back(price.category);
     }
   }

@@ -21,10 +21,11 @@ class Sum {
   void Add(const Origin& origin);
 
   // Adds values, or calls that another tool timed in nanoseconds, which then stand for cycles.
+  // How such calls nest is not known.
   void AddMeasured(std::string_view category, std::string_view key, Kind kind, Distribution values);
 
-  // Adds a snapshot from `host`, which is empty if unknown. Where it has no cost for Exceptions,
-  // Fields or Methods, they get the lowest measured on that host, or else this machine's.
+  // Adds a snapshot from `host`, which is empty if unknown. Where it has neither a cost nor scopes
+  // for Exceptions, Fields or Methods, they get the lowest typical cost on that host, or else here.
   void AddAndPrice(const Snapshot& snapshot, const std::string& host);
 
   // Leaves the other empty.

@@ -4,6 +4,7 @@
 #include "perftrack/model/assemble.hpp"
 #include "perftrack/model/call_tree.hpp"
 #include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/model/totals.hpp"
 
 namespace perftrack {
 
@@ -81,8 +82,12 @@ void SnapshotBuilder::Add(std::span<const CallNode> call_tree) {
   for (CallNode node : call_tree) {
     if (node.parent != CallNode::kNoParent) {
       if (node.parent >= indexes.size()) throw Error("a call node comes before its parent");
+      if (node.kind != call_tree[node.parent].kind) {
+        throw Error("a call node is not of its parent's kind");
+      }
       node.parent = indexes[node.parent];
     }
+    if (!model::IsScope(node.kind)) throw Error("a call node must be a timer or a sampled scope");
     indexes.push_back(state_->call_tree.Add(node, state_->text.get()));
   }
 }

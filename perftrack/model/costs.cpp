@@ -4,6 +4,7 @@
 #include <cmath>
 #include <perftrack/costs.hpp>
 
+#include "perftrack/model/prices.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/text/escape.hpp"
 
@@ -36,16 +37,23 @@ CostModel& CostModel::Set(CategoryName category, std::chrono::duration<double> p
 void model::ApplyCosts(detail::SnapshotData& data, const CostModel& costs) {
   Origin used;
   for (const Price& price : costs.prices()) {
-    auto record =
+    const auto first =
         std::partition_point(data.records.begin(), data.records.end(),
                              [&](const Record& r) { return r.category < price.category; });
-    const auto first = record;
-    for (; record != data.records.end() && record->kind == Kind::kEvent &&
-           record->category == price.category;
-         ++record) {
-      record->cost_fs = Int128{record->count} * price.lowest_fs;
+    const std::span<Record> category(
+        first, std::partition_point(first, data.records.end(),
+                                    [&](const Record& r) { return r.category == price.category; }));
+    const Basis basis = BasisOf(price.source);
+    if (basis == Basis::kTypical && IsMeasuredInPlace(category, data.origin)) continue;
+    bool applies = false;
+    for (Record& record : category) {
+      // A scope may stand for an event, so the user's price goes for its calls too.
+      if (record.kind == Kind::kEvent || (IsScope(record.kind) && basis == Basis::kGiven)) {
+        record.cost_fs = Int128{record.count} * price.lowest_fs;
+        applies = true;
+      }
     }
-    if (record == first) continue;
+    if (!applies) continue;
     std::erase_if(data.origin.prices,
                   [&](const Price& old) { return old.category == price.category; });
     used.prices.push_back(price);

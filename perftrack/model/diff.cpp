@@ -2,6 +2,7 @@
 #include <map>
 #include <perftrack/diff.hpp>
 
+#include "perftrack/model/prices.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/model/totals.hpp"
 
@@ -24,8 +25,9 @@ std::int64_t ChangeIn(const Snapshot& before, const Snapshot& after, CountOf cou
   return 0;
 }
 
-// One price for each category, the later side's if it has one. Measured prices vary from run to
-// run, often by more than the counts do, and that is no change in the program.
+// One price for each category, the later side's if it has one. Typical prices vary from run to
+// run, often by more than the counts do, and that is no change in the program. A side that measured
+// a category in place keeps those times, unless the price is the user's.
 class CommonCosts {
  public:
   CommonCosts(const Snapshot& before, const Snapshot& after) {
@@ -37,29 +39,43 @@ class CommonCosts {
     if (means_.prices().empty()) return side;
     auto data = std::make_shared<detail::SnapshotData>(*side.data());
     model::ApplyCosts(*data, means_);
-    data->origin.prices.clear();
-    for (const auto& [category, prices] : sources_) {
-      data->origin.prices.insert(data->origin.prices.end(), prices.begin(), prices.end());
+    // The reader is told of the prices behind each mean, and not of the mean.
+    Origin stated;
+    for (const Price& mean : means_.prices()) {
+      if (model::BasisOf(mean.source) == model::Basis::kTypical &&
+          model::IsMeasuredInPlace(side.records(mean.category), side.origin())) {
+        continue;
+      }
+      std::erase_if(data->origin.prices,
+                    [&](const Price& price) { return price.category == mean.category; });
+      const std::span<const Price> sources = sources_.at(mean.category);
+      stated.prices.insert(stated.prices.end(), sources.begin(), sources.end());
     }
+    model::AddTo(data->origin, stated);
     return Snapshot(std::move(data));
   }
 
  private:
   void Adopt(const Snapshot& side) {
-    std::map<std::string_view, std::vector<Price>> stated;
-    for (const Price& price : side.origin().prices) stated[price.category].push_back(price);
+    const Origin& origin = side.origin();
     for (const std::string_view category : side.categories()) {
       const model::Totals events = model::AddUp(side.records(category, Kind::kEvent));
-      if (events.count == 0 || (events.cost_fs == 0 && !stated.contains(category))) continue;
+      const std::span<const Price> prices = model::PricesOf(origin, category);
+      if (events.count == 0 || (events.cost_fs == 0 && prices.empty()) ||
+          model::HasPrice(origin, category, model::Basis::kInPlace)) {
+        continue;
+      }
       const double mean = events.nanoseconds() / 1e9 / static_cast<double>(events.count);
+      const bool given = model::HasPrice(origin, category, model::Basis::kGiven);
       means_.Set(category,
-                 std::chrono::duration<double>(std::clamp(mean, 0.0, model::kDearestSeconds)));
-      sources_[category] = stated[category];
+                 std::chrono::duration<double>(std::clamp(mean, 0.0, model::kDearestSeconds)),
+                 given ? CostSource::kSet : CostSource::kMeasured);
+      sources_[category] = prices;
     }
   }
 
   CostModel means_;
-  std::map<std::string_view, std::vector<Price>> sources_;  // The prices behind each mean.
+  std::map<std::string_view, std::span<const Price>> sources_;  // The prices behind each mean.
 };
 
 }  // namespace

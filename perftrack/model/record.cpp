@@ -4,6 +4,7 @@
 
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/model/totals.hpp"
 
 namespace perftrack {
 
@@ -20,9 +21,7 @@ std::string_view CostSourceName(CostSource source) {
 double Record::Seconds() const {
   if (kind == Kind::kEvent) return cost_fs == 0 ? 0 : static_cast<double>(cost_fs) / 1e15;
   if (kind == Kind::kValue || !measures) return 0;
-  const Int128 ns =
-      kind == Kind::kTimer ? measures->values.sum() + measures->open_ns : measures->estimate_ns;
-  return static_cast<double>(ns) / 1e9;
+  return static_cast<double>(model::TotalNanoseconds(*this)) / 1e9;
 }
 
 bool Record::operator==(const Record& other) const {
@@ -63,8 +62,9 @@ void AddTo(Record& sum, const Record& addend) {
   auto measures = std::make_shared<Measures>(*addend.measures);
   if (sum.measures) {
     measures->values.Add(sum.measures->values);
-    AddTo(measures->recursive, sum.measures->recursive);
-    AddTo(measures->open, sum.measures->open);
+    for (const auto field : {&Measures::recursive, &Measures::open, &Measures::unknown_nesting}) {
+      AddTo((*measures).*field, (*sum.measures).*field);
+    }
     for (const auto field : {&Measures::cycles, &Measures::self_ns, &Measures::estimate_ns,
                              &Measures::variance, &Measures::open_ns}) {
       AddTo((*measures).*field, (*sum.measures).*field);

@@ -49,8 +49,8 @@ std::vector<CallNode> Reshape(std::span<const CallNode> tree, Edit edit) {
     indexes.push_back(node.parent);
     if (node.parent == CallNode::kNoParent) continue;
     const CallNode above = builder.At(node.parent);
-    builder.Add(
-        {node.parent, above.category, model::kOtherKey, above.module, node.calls, node.self_ns});
+    builder.Add({node.parent, above.category, model::kOtherKey, above.module, node.calls,
+                 node.self_ns, node.kind});
   }
   return builder.Build();
 }
@@ -175,12 +175,12 @@ Snapshot Snapshot::Select(const std::function<bool(const Record&)>& keep) const 
   auto data = WithoutRecords(*data_);
   std::copy_if(begin(), end(), std::back_inserter(data->records), keep);
   data->call_tree = Reshape(call_tree(), [&](const CallNode& node) {
-    const Record timer{node.category, node.key, node.calls, Kind::kTimer, node.module};
-    if (model::FindRecord(records(), timer) != nullptr) {
-      return model::FindRecord(data->records, timer) != nullptr;
+    const Record scope{node.category, node.key, node.calls, node.kind, node.module};
+    if (model::FindRecord(records(), scope) != nullptr) {
+      return model::FindRecord(data->records, scope) != nullptr;
     }
     // A scope that was open at a reset has a node but no record.
-    Record empty = timer;
+    Record empty = scope;
     empty.measures = std::make_shared<Measures>();
     return keep(empty);
   });

@@ -17,6 +17,14 @@ inline bool IsScope(Kind kind) { return kind == Kind::kTimer || kind == Kind::kS
 // Half the width of an estimate's 95% confidence interval.
 inline double Margin(double variance) { return 1.96 * std::sqrt(std::max(variance, 0.0)); }
 
+// A scope's total time, with that of its open calls.
+inline Int128 TotalNanoseconds(const Record& scope) {
+  if (scope.kind == Kind::kSampled) return scope.measures->estimate_ns;
+  Int128 total = scope.measures->values.sum();
+  AddTo(total, scope.measures->open_ns);
+  return total;
+}
+
 // What changes are ranked by.
 inline auto SizeOfChange(double time, Int128 count) {
   return std::pair(std::abs(time), std::max(count, -count));
@@ -26,26 +34,26 @@ inline auto SizeOfChange(double time, Int128 count) {
 struct Totals {
   Int128 count = 0;
   Int128 cost_fs = 0;
-  Int128 scope_ns = 0;  // For timers this is self time, because nested totals overlap.
+  Int128 self_ns = 0;  // Scopes add up by self time, because nested totals overlap.
   double variance = 0;
+  Int128 open = 0;
+  bool nesting_known = true;  // If not, the timers have no total.
 
   void Add(const Record& record) {
     count += record.count;
-    if (record.kind == Kind::kEvent) {
-      AddTo(cost_fs, record.cost_fs);
-    } else if (record.kind == Kind::kTimer) {
-      AddTo(scope_ns, record.measures->self_ns);
-    } else if (record.kind == Kind::kSampled) {
-      AddTo(scope_ns, record.measures->estimate_ns);
-      variance += static_cast<double>(record.measures->variance);
-    }
+    if (record.kind == Kind::kEvent) AddTo(cost_fs, record.cost_fs);
+    if (!IsScope(record.kind)) return;
+    AddTo(self_ns, record.measures->self_ns);
+    variance += static_cast<double>(record.measures->variance);
+    open += record.measures->open;
+    nesting_known &= record.measures->unknown_nesting == 0;
   }
 
   std::uint64_t saturated_count() const {
     return static_cast<std::uint64_t>(std::min<Int128>(count, UINT64_MAX));
   }
   double nanoseconds() const {
-    return static_cast<double>(cost_fs) / 1e6 + static_cast<double>(scope_ns);
+    return nesting_known ? static_cast<double>(cost_fs) / 1e6 + static_cast<double>(self_ns) : 0;
   }
 };
 

@@ -48,7 +48,8 @@ void Cell::SetBar(double part, double whole) {
 }
 
 std::string TimeText(Kind kind, double nanoseconds, double variance, bool with_sign) {
-  if (kind == Kind::kValue || (kind == Kind::kEvent && nanoseconds == 0)) return {};
+  if (kind == Kind::kValue || (kind != Kind::kTimer && nanoseconds == 0 && variance == 0))
+    return {};
   std::string time = kind == Kind::kTimer ? "" : "~";
   if (with_sign && nanoseconds > 0) time += '+';
   time += text::Duration(nanoseconds);

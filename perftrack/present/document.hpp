@@ -86,7 +86,7 @@ void ComposeDiff(const query::Comparison& comparison, const ReportOptions& optio
                  Document& document);
 
 // "87.4us", or "~87.4us" for an estimate, or "~87.4us ±1.20us" for a sampled scope. Empty for a
-// kind that has no time.
+// value, and for what was only counted.
 std::string TimeText(Kind kind, double nanoseconds, double variance = 0, bool with_sign = false);
 
 // "1 key" or "1200 keys".

@@ -8,13 +8,16 @@ namespace perftrack::present {
 
 struct Remarks {
   std::vector<std::string> notices;
-  std::vector<std::string> costs;  // Where they came from.
+  std::vector<std::string> footnotes;  // Where the times came from, and how to read them.
 };
 
 Remarks RemarksOn(const Snapshot& snapshot);
 
 // Those that hold for one side only say which.
 Remarks RemarksOn(const query::Comparison& comparison);
+
+// A sentence for each scope with open calls, for a format that cannot mark its row.
+std::vector<std::string> OpenScopes(const Snapshot& snapshot);
 
 // The same notices, for a format with escapes of its own.
 std::vector<std::string> RawNotices(const query::Comparison& comparison);

@@ -6,8 +6,8 @@
 
 #include "perftrack/present/document.hpp"
 #include "perftrack/present/remarks.hpp"
+#include "perftrack/query/scope_tree.hpp"
 #include "perftrack/query/section.hpp"
-#include "perftrack/query/timer_tree.hpp"
 #include "perftrack/text/units.hpp"
 
 namespace perftrack::present {
@@ -18,58 +18,92 @@ double Real(Integer number) {
   return static_cast<double>(number);
 }
 
+std::string TotalText(const query::Summary& summary) {
+  const model::Totals& totals = summary.totals;
+  return totals.nesting_known ? TimeText(summary.kind, totals.nanoseconds(), totals.variance) : "";
+}
+
+// A time with no margin, marked if it is an estimate.
+std::string PlainTime(Kind kind, Int128 nanoseconds) {
+  return (kind == Kind::kSampled ? "~" : "") + text::Duration(Real(nanoseconds));
+}
+
+std::string OpenText(Int128 open) { return open == 0 ? "" : fmt::to_string(open); }
+
 void AddOverview(std::span<const query::Summary> summaries, Document& document) {
   const double longest = summaries.front().totals.nanoseconds();
-  document.Heading({}, "Categories");
-  document.Add({.columns = {{"time"}, {"", 3, Column::kBar}, {"count"}, {"kind", 1, Column::kWord}},
-                .name_titles = {"category"},
-                .rows = summaries.size(),
-                .fill = [&](std::size_t i, Row& row) {
-                  const query::Summary& summary = summaries[i];
-                  const model::Totals& totals = summary.totals;
-                  row.cells[0].Set(TimeText(summary.kind, totals.nanoseconds(), totals.variance));
-                  row.cells[1].SetBar(totals.nanoseconds(), longest);
-                  row.cells[2].SetCount(totals.count);
-                  row.cells[3].Set(KindName(summary.kind));
-                  row.names[0] = summary.category;
-                }});
-}
-
-// The columns that follow those which all kinds have.
-std::vector<Column> MeasureColumns(const query::Summary& summary) {
-  switch (summary.kind) {
-    case Kind::kEvent:
-      return summary.totals.nanoseconds() == 0 ? std::vector<Column>()
-                                               : std::vector<Column>{{"time", 1}};
-    case Kind::kValue:
-      return {{"min", 2}, {"mean", 1}, {"p50", 5}, {"p99", 3}, {"max", 1}};
-    case Kind::kTimer:
-      return {{"total"}, {"self", 1}, {"p50", 5}, {"p99", 3}};
-    default:
-      return {{"total"}, {"p50", 5}, {"p99", 3}};
-  }
-}
-
-void FillMeasures(const Record& record, std::span<Cell> cells) {
-  auto cell = cells.begin();
-  const double nanoseconds = record.Seconds() * 1e9;
-  if (record.kind == Kind::kEvent) return cell->Set(TimeText(record.kind, nanoseconds));
-
-  const Distribution& values = record.measures->values;
-  const auto add = [&](double value) {
-    (cell++)->Set(values.empty()                ? ""
-                  : model::IsScope(record.kind) ? text::Duration(value)
-                                                : text::Quantity(value));
+  const bool with_open = std::any_of(summaries.begin(), summaries.end(),
+                                     [](const query::Summary& s) { return s.totals.open != 0; });
+  Table table{.columns = {{"time"}, {"", 3, Column::kBar}, {"count"}, {"kind", 1, Column::kWord}},
+              .name_titles = {"category"},
+              .rows = summaries.size()};
+  if (with_open) table.columns.push_back({"open"});
+  table.fill = [&](std::size_t i, Row& row) {
+    const query::Summary& summary = summaries[i];
+    row.cells[0].Set(TotalText(summary));
+    row.cells[1].SetBar(summary.totals.nanoseconds(), longest);
+    row.cells[2].SetCount(summary.totals.count);
+    row.cells[3].Set(KindName(summary.kind));
+    if (with_open) row.cells[4].Set(OpenText(summary.totals.open));
+    row.names[0] = summary.category;
   };
-  if (record.kind == Kind::kValue) {
-    add(Real(values.min()));
-    add(values.mean());
-  } else {
-    (cell++)->Set(TimeText(record.kind, nanoseconds, Real(record.measures->variance)));
+  document.Heading({}, "Categories");
+  document.Add(table);
+}
+
+// A column that only some kinds have, and the text of its cell.
+struct Measure {
+  Column column;
+  std::function<std::string(const Record&)> text;
+};
+
+std::string TimeOf(const Record& record) {
+  const double variance = record.measures ? Real(record.measures->variance) : 0;
+  return TimeText(record.kind, record.Seconds() * 1e9, variance);
+}
+
+std::string SelfTimeOf(const Record& scope) {
+  const bool known = scope.measures->unknown_nesting == 0 && !TimeOf(scope).empty();
+  return known ? PlainTime(scope.kind, scope.measures->self_ns) : "";
+}
+
+template <class Figure>
+Measure OfValues(Column column, Figure figure) {
+  return {column, [figure](const Record& record) -> std::string {
+            if (record.measures->values.empty()) return "";
+            const double value = Real(std::invoke(figure, record.measures->values));
+            return model::IsScope(record.kind) ? text::Duration(value) : text::Quantity(value);
+          }};
+}
+
+Measure OfPercentile(Column column, double percent) {
+  return OfValues(column, [percent](const Distribution& values) {
+    return values.Percentile(percent).value_or(0);
+  });
+}
+
+std::vector<Measure> MeasuresFor(const query::Summary& summary) {
+  if (summary.kind == Kind::kEvent) {
+    if (summary.totals.nanoseconds() == 0) return {};
+    return {{{"time", 1}, TimeOf}};
   }
-  if (record.kind == Kind::kTimer) (cell++)->Set(text::Duration(Real(record.measures->self_ns)));
-  for (const double percent : {50, 99}) add(Real(values.Percentile(percent).value_or(0)));
-  if (record.kind == Kind::kValue) add(Real(values.max()));
+  const Measure median = OfPercentile({"p50", 5}, 50);
+  const Measure tail = OfPercentile({"p99", 3}, 99);
+  if (summary.kind == Kind::kValue) {
+    return {OfValues({"min", 2}, &Distribution::min), OfValues({"mean", 1}, &Distribution::mean),
+            median, tail, OfValues({"max", 1}, &Distribution::max)};
+  }
+  std::vector<Measure> measures{{{"total"}, TimeOf}, {{"self", 1}, SelfTimeOf}};
+  // Of sampled scopes, only those in older files have percentiles.
+  if (std::any_of(summary.records.begin(), summary.records.end(),
+                  [](const Record& scope) { return !scope.measures->values.empty(); })) {
+    measures.insert(measures.end(), {median, tail});
+  }
+  if (summary.totals.open != 0) {
+    measures.push_back(
+        {{"open"}, [](const Record& scope) { return OpenText(scope.measures->open); }});
+  }
+  return measures;
 }
 
 void AddKeys(const query::Summary& summary, const ReportOptions& options, Document& document) {
@@ -77,10 +111,7 @@ void AddKeys(const query::Summary& summary, const ReportOptions& options, Docume
   constexpr std::array kNouns{"event", "value", "call", "sampled call"};
   const std::string_view noun = kNouns.at(static_cast<std::size_t>(summary.kind));
   std::string heading = Counted(totals.count, noun);
-  if (const auto time = TimeText(summary.kind, totals.nanoseconds(), totals.variance);
-      !time.empty()) {
-    heading += ", " + time;
-  }
+  if (const std::string time = TotalText(summary); !time.empty()) heading += ", " + time;
   document.Heading(summary.category, heading);
 
   const std::vector<const Record*> records = query::TopRecords(summary, *options.top);
@@ -91,7 +122,8 @@ void AddKeys(const query::Summary& summary, const ReportOptions& options, Docume
               .name_titles = {"key"},
               .rows = records.size()};
   const std::size_t shared_columns = table.columns.size();
-  for (const Column& column : MeasureColumns(summary)) table.columns.push_back(column);
+  const std::vector<Measure> measures = MeasuresFor(summary);
+  for (const Measure& measure : measures) table.columns.push_back(measure.column);
   if (options.modules == Modules::kSplit) table.name_titles = {"module", "key"};
   const double whole = Real(totals.count);
   double so_far = 0;
@@ -110,8 +142,8 @@ void AddKeys(const query::Summary& summary, const ReportOptions& options, Docume
     row.cells[0].SetCount(record.count);
     row.cells[1].SetPercent(count, whole);
     row.cells[3].SetBar(count, Real(records.front()->count));
-    if (row.cells.size() > shared_columns) {
-      FillMeasures(record, std::span(row.cells).subspan(shared_columns));
+    for (std::size_t j = 0; j < measures.size(); ++j) {
+      row.cells[shared_columns + j].Set(measures[j].text(record));
     }
   };
   document.Add(table);
@@ -125,7 +157,7 @@ void AddKeys(const query::Summary& summary, const ReportOptions& options, Docume
 }
 
 // The indexes of the `top` nodes by total, rising. A parent ranks before its children.
-std::vector<std::size_t> LongestNodes(std::span<const query::TimerNode> nodes, std::size_t top) {
+std::vector<std::size_t> LongestNodes(std::span<const query::ScopeNode> nodes, std::size_t top) {
   std::vector<std::size_t> indexes(nodes.size());
   std::iota(indexes.begin(), indexes.end(), 0);
   if (query::Shown(nodes.size(), top) == nodes.size()) return indexes;
@@ -137,28 +169,31 @@ std::vector<std::size_t> LongestNodes(std::span<const query::TimerNode> nodes, s
   return indexes;
 }
 
-void AddCallTree(const query::TimerTree& tree, const ReportOptions& options, Document& document) {
+void AddCallTree(const query::ScopeTree& tree, const ReportOptions& options, Document& document) {
   const std::vector<std::size_t> indexes = LongestNodes(tree.nodes(), *options.top);
   const double whole = Real(tree.total_ns());
+  const bool sampled = tree.kind() == Kind::kSampled;
   Table table{.columns = {{"total"}, {"share", 2}, {"", 3, Column::kBar}, {"self"}, {"calls", 1}},
               .name_titles = {},
               .rows = indexes.size()};
   if (options.modules == Modules::kSplit) table.name_titles.emplace_back("module");
   if (tree.spans_categories()) table.name_titles.emplace_back("category");
-  table.name_titles.emplace_back("timer");
+  table.name_titles.emplace_back(sampled ? "scope" : "timer");
   table.fill = [&](std::size_t i, Row& row) {
-    const query::TimerNode& node = tree.nodes()[indexes[i]];
-    row.cells[0].Set(text::Duration(Real(node.total_ns)));
+    const query::ScopeNode& node = tree.nodes()[indexes[i]];
+    row.cells[0].Set(PlainTime(node.kind, node.total_ns));
     row.cells[1].SetPercent(Real(node.total_ns), whole);
     row.cells[2].SetBar(Real(node.total_ns), whole);
-    row.cells[3].Set(text::Duration(Real(node.self_ns)));
+    row.cells[3].Set(PlainTime(node.kind, node.self_ns));
     row.cells[4].SetCount(node.calls);
     row.names.front() = node.module;
     if (tree.spans_categories()) row.names[row.names.size() - 2] = node.category;
     row.names.back() = node.key;
     row.depth = node.depth;
   };
-  document.Heading({}, "Call tree: " + text::Duration(whole));
+  const std::string title = sampled ? "Sampled call tree" : "Call tree";
+  const std::string time = TimeText(tree.kind(), whole, tree.variance());
+  document.Heading({}, time.empty() ? title : title + ": " + time);
   document.Add(table);
   if (const std::size_t left_out = tree.nodes().size() - indexes.size(); left_out != 0) {
     document.Note(Counted(left_out, "row") + " left out.");
@@ -174,8 +209,11 @@ void ComposeReport(const Snapshot& snapshot, const ReportOptions& options, Docum
   if (summaries.empty()) document.Note("Nothing was recorded.");
   if (summaries.size() > 1) AddOverview(summaries, document);
   for (const query::Summary& summary : summaries) AddKeys(summary, options, document);
-  if (!snapshot.call_tree().empty()) AddCallTree(query::TimerTree(snapshot), options, document);
-  for (const std::string& costs : remarks.costs) document.Footnote(costs);
+  for (const Kind kind : {Kind::kTimer, Kind::kSampled}) {
+    if (const query::ScopeTree tree(snapshot, kind); tree.recorded())
+      AddCallTree(tree, options, document);
+  }
+  for (const std::string& line : remarks.footnotes) document.Footnote(line);
 }
 
 }  // namespace perftrack::present

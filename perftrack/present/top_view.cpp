@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "perftrack/model/totals.hpp"
+#include "perftrack/report/provenance.hpp"
 #include "perftrack/text/escape.hpp"
 #include "perftrack/text/units.hpp"
 #include "perftrack/text/width.hpp"
@@ -27,6 +28,13 @@ template <class Row>
 std::string Label(const Row& row) {
   const std::string category = text::Escape(row.category);
   return row.kind == Kind::kEvent ? category : fmt::format("{} ({})", category, KindName(row.kind));
+}
+
+template <class Row>
+std::string TimeOf(const Row& row) {
+  const std::string open = row.open ? "open " : "";
+  if (row.seconds == 0) return open;
+  return open + (row.kind == Kind::kTimer ? "" : "~") + text::Duration(row.seconds * 1e9);
 }
 
 // Marks a cut with '>'.
@@ -68,16 +76,17 @@ void TopView::SelectRows() {
     const std::uint64_t had = old != before_.end() && Name(*old) == Name(record) ? old->count : 0;
     // A count falls when a process resets or its file is removed.
     const auto growth = static_cast<double>(record.count - std::min(had, record.count));
-    const Row& row =
-        keys_.emplace_back(Row{record.category, record.key, record.kind, record.count,
-                               elapsed_ > 0 ? growth / elapsed_ : 0, record.Seconds()});
+    const Row& row = keys_.emplace_back(Row{record.category, record.key, record.kind, record.count,
+                                            elapsed_ > 0 ? growth / elapsed_ : 0, record.Seconds(),
+                                            record.measures && record.measures->open != 0});
     if (totals_.empty() || totals_.back().category != row.category ||
         totals_.back().kind != row.kind) {
-      totals_.push_back({row.category, "", row.kind, 0, 0, 0});
+      totals_.push_back({row.category, "", row.kind, 0, 0, 0, false});
       sum = {};
     }
     sum.Add(record);
     totals_.back().count = sum.saturated_count();
+    totals_.back().open |= row.open;
     totals_.back().rate += row.rate;
     totals_.back().seconds = sum.nanoseconds() / 1e9;
   }
@@ -138,24 +147,25 @@ void TopView::AddTable(std::vector<Row> rows, std::size_t room, bool with_keys,
   rows.erase(shown, rows.end());
 
   std::size_t digits = 12;
+  std::size_t time_width = 8;
   std::size_t label_width = std::string_view("category").size();
   for (const Row& row : rows) {
     digits = std::max(digits, fmt::format_int(row.count).size());
+    time_width = std::max(time_width, TimeOf(row).size());
     label_width = std::clamp(text::DisplayWidth(Label(row)), label_width, kWidestCategory);
   }
   const auto add = [&](const auto& count, std::string_view rate, std::string_view time,
                        const std::string& label, std::string_view key) {
     std::string names = with_keys ? Fit(label, label_width) : label;
     if (with_keys) names.append(label_width + 2 - text::DisplayWidth(names), ' ').append(key);
-    lines.push_back(fmt::format("{:>{}}  {:>8}  {:>8}  {}", count, digits, rate, time, names));
+    lines.push_back(
+        fmt::format("{:>{}}  {:>8}  {:>{}}  {}", count, digits, rate, time, time_width, names));
   };
   lines.emplace_back();
   add("count", "per sec", "time", "category", "key");
   for (const Row& row : rows) {
-    const std::string time = row.seconds == 0 ? "" : text::Duration(row.seconds * 1e9);
-    const bool estimated = !time.empty() && row.kind != Kind::kTimer;
-    add(row.count, elapsed_ > 0 ? text::Quantity(row.rate) : "", estimated ? '~' + time : time,
-        Label(row), text::Escape(row.key));
+    add(row.count, elapsed_ > 0 ? text::Quantity(row.rate) : "", TimeOf(row), Label(row),
+        text::Escape(row.key));
   }
   if (left_out != 0) lines.push_back(fmt::format("{:>{}}  and {} more", "", digits, left_out));
 }
@@ -175,6 +185,7 @@ std::vector<std::string> TopView::Render(std::size_t columns, std::size_t rows) 
                   kOrderNames[kOrderKeys.find(order_)], text::Escape(title_))};
   if (!problem_.empty()) lines.push_back(problem_);
   for (const std::string& notice : now_.Notices()) lines.push_back(text::Escape(notice));
+  if (const std::string cost = report::TimerCostLine(now_); !cost.empty()) lines.push_back(cost);
 
   if (keys_.empty()) {
     lines.emplace_back(now_.empty() ? "Waiting for records." : "No key matches the filter.");

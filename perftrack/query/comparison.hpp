@@ -17,6 +17,9 @@ struct Delta {
   double ns_before = 0;
   double ns_after = 0;
   double variance = 0;  // Of the change in a sampled scope's estimate.
+  Int128 open_before = 0;
+  Int128 open_after = 0;
+  bool nesting_known = true;  // If not, a category of timers has no time.
 
   Int128 count() const { return after - before; }
   bool has_time() const { return ns_before != 0 || ns_after != 0; }
@@ -24,6 +27,9 @@ struct Delta {
 
   // "new", "vanished", "changed" or "same".
   std::string_view status() const;
+
+  // Which sides had calls open: "before", "after", "both" or empty.
+  std::string_view open_sides() const;
 };
 
 class Comparison {

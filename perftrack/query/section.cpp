@@ -54,8 +54,9 @@ std::vector<const Record*> TopRecords(const Section& section, std::size_t top) {
   for (const Record& record : section.records) rows.push_back({record.count, &record});
   if (const std::size_t shown = Shown(rows.size(), top); shown < rows.size()) {
     const auto end = rows.begin() + static_cast<std::ptrdiff_t>(shown);
-    std::partial_sort(rows.begin(), end, rows.end(),
-                      model::IsScope(section.kind) ? MoreTime : MoreCounted);
+    const bool has_time = std::any_of(section.records.begin(), section.records.end(),
+                                      [](const Record& record) { return record.Seconds() != 0; });
+    std::partial_sort(rows.begin(), end, rows.end(), has_time ? MoreTime : MoreCounted);
     rows.resize(shown);
   }
   std::sort(rows.begin(), rows.end(), MoreCounted);

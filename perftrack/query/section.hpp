@@ -24,7 +24,7 @@ struct Summary : Section {
 // By falling time, then by falling count.
 std::vector<Summary> SummariesByTime(const Snapshot& snapshot);
 
-// The `top` records that matter most, or all if it is 0: scopes by time and the others by count.
+// The `top` records that matter most, or all if it is 0: by time, and where that is equal by count.
 // They come by falling count, and ties in the snapshot's order.
 std::vector<const Record*> TopRecords(const Section& section, std::size_t top);
 

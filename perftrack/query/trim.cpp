@@ -39,7 +39,7 @@ Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
   }
   std::vector<CallNode> tree(snapshot.call_tree().begin(), snapshot.call_tree().end());
   for (CallNode& node : tree) {
-    if (!kept.contains({Kind::kTimer, node.key, node.category})) node.key = kOtherKey;
+    if (!kept.contains({node.kind, node.key, node.category})) node.key = kOtherKey;
   }
   builder.Add(tree);
 

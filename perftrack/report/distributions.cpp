@@ -92,8 +92,9 @@ void WriteHistogram(const Record& record, const std::string& name, text::Output&
   const Distribution& values = record.measures->values;
   const bool time = record.kind != Kind::kValue;
   out.Print("==== {}: {}", name, values.count());
-  if (values.count() != record.count) out.Print(" timed of {} calls", record.count);
-  out.Write('\n');
+  // Calls that began before a reset can make the durations outnumber the calls.
+  if (values.count() < record.count) out.Print(" timed of {} calls", record.count);
+  out.Print("{}\n", OpenMark(record));
   if (!values.empty()) {
     WriteRows(values, time, out);
     WriteFigures(values, time, out);
@@ -107,9 +108,14 @@ bool IsAllocation(const Record& record) {
 
 }  // namespace
 
+bool HasHistogram(const Record& record) {
+  return record.measures && (record.kind != Kind::kSampled || !record.measures->values.empty());
+}
+
 void WriteDistributions(const Snapshot& snapshot, text::Output& out, bool with_events) {
-  std::vector<const Record*> rows = Pick(
-      snapshot, [&](const Record& record) { return with_events || record.kind != Kind::kEvent; });
+  std::vector<const Record*> rows = Pick(snapshot, [&](const Record& record) {
+    return record.kind == Kind::kEvent ? with_events : HasHistogram(record);
+  });
   for (auto first = rows.begin(); first != rows.end();) {
     const auto last = std::find_if(
         first, rows.end(), [&](const Record* row) { return row->category != (*first)->category; });
@@ -141,6 +147,7 @@ void WriteDistributions(const Snapshot& snapshot, text::Output& out, bool with_e
 void DumpDistributions(const Snapshot& snapshot, std::ostream& out) {
   report::Dump(snapshot, out, [](const Snapshot& summed, text::Output& text) {
     report::WriteDistributions(summed, text, true);
+    report::WriteTimerCost(summed, text);
   });
 }
 

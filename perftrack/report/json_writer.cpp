@@ -36,6 +36,7 @@ void WriteOrigin(Output& out, const Origin& origin) {
   });
   out.Print(",\n\"clock\":{{\"slowest_hz\":{},\"fastest_hz\":{}}}", origin.slowest_clock,
             origin.fastest_clock);
+  if (origin.timer_cost_ns != 0) out.Print(",\n\"timer_cost_ns\":{}", origin.timer_cost_ns);
   WriteJsonArray(out, ",\n\"prices\":", origin.prices, "\n ", [&](const Price& price) {
     WriteText(out, R"({"category":)", price.category);
     WriteText(out, R"(,"source":)", CostSourceName(price.source));
@@ -63,6 +64,9 @@ void WriteMeasures(Output& out, const Measures& measures) {
   write_unless_zero("self_ns", measures.self_ns);
   write_unless_zero("estimate_ns", measures.estimate_ns);
   write_unless_zero("variance", measures.variance);
+  write_unless_zero("open", measures.open);
+  write_unless_zero("open_ns", measures.open_ns);
+  write_unless_zero("unknown_nesting", measures.unknown_nesting);
 }
 
 void WriteRecord(Output& out, const Record& record) {
@@ -102,7 +106,7 @@ std::vector<std::vector<const Record*>> Groups(const Snapshot& snapshot) {
 
 void Save(const Snapshot& snapshot, std::ostream& stream) {
   Output out(stream);
-  out.Write(R"({"format":"perftrack","version":1)");
+  out.Write(R"({"format":"perftrack","version":2)");
   WriteOrigin(out, snapshot.origin());
   WriteJsonArray(out, ",\n\"groups\":", Groups(snapshot), "\n ", [&](const auto& group) {
     WriteText(out, R"({"category":)", group[0]->category);
@@ -116,6 +120,7 @@ void Save(const Snapshot& snapshot, std::ostream& stream) {
     out.Write(R"({"parent":)");
     node.parent == CallNode::kNoParent ? out.Write("null") : out.WriteCount(node.parent);
     WriteText(out, R"(,"category":)", node.category);
+    WriteText(out, R"(,"kind":)", KindName(node.kind));
     WriteText(out, R"(,"key":)", node.key);
     WriteText(out, R"(,"module":)", node.module);
     out.Print(R"(,"calls":{},"self_ns":{}}})", node.calls, node.self_ns);

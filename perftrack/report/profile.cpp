@@ -3,6 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "perftrack/model/key_text.hpp"
+#include "perftrack/model/totals.hpp"
 #include "perftrack/report/sections.hpp"
 #include "perftrack/text/units.hpp"
 
@@ -33,12 +35,14 @@ struct Grid {
   }
 };
 
-double Per(double total, std::uint64_t calls) {
-  return calls == 0 ? 0 : total / static_cast<double>(calls);
+// After a reset, a scope may have time from calls that began before it.
+std::uint64_t OuterCalls(const Record& scope) {
+  return std::max(scope.count - std::min(scope.count, scope.measures->recursive),
+                  scope.measures->values.count());
 }
 
-std::uint64_t OuterCalls(const Record& scope) {
-  return scope.count - std::min(scope.count, scope.measures->recursive);
+std::string PerCall(double total, std::uint64_t calls) {
+  return calls == 0 ? "-" : fmt::format("{:.2f}", total / static_cast<double>(calls));
 }
 
 void WriteTimers(const Snapshot& snapshot, text::Output& out, double divisor) {
@@ -48,7 +52,7 @@ void WriteTimers(const Snapshot& snapshot, text::Output& out, double divisor) {
     const bool one_clock = origin.slowest_clock == origin.fastest_clock;
     return one_clock
                ? static_cast<double>(timer.measures->cycles)
-               : static_cast<double>(timer.measures->values.sum()) * origin.fastest_clock / 1e9;
+               : static_cast<double>(model::TotalNanoseconds(timer)) * origin.fastest_clock / 1e9;
   };
   const Rows timers = ByFallingTime(snapshot, Kind::kTimer, cycles);
   if (timers.empty()) return;
@@ -58,8 +62,8 @@ void WriteTimers(const Snapshot& snapshot, text::Output& out, double divisor) {
     const double total = cycles(*timer) / divisor;
     grid.Add({fmt::format("{:.0f}", total), fmt::to_string(timer->count),
               fmt::to_string(timer->measures->recursive),
-              fmt::format("{:.2f}", Per(total, timer->count)),
-              fmt::format("{:.2f}", Per(total, OuterCalls(*timer)))});
+              PerCall(total, std::max(timer->count, OuterCalls(*timer))),
+              PerCall(total, OuterCalls(*timer))});
   }
   const auto write = [&](std::string_view share, const auto& cells, std::string_view name) {
     const auto& width = grid.widths;
@@ -68,30 +72,40 @@ void WriteTimers(const Snapshot& snapshot, text::Output& out, double divisor) {
   };
   write("%total", std::array{"cycles", "calls", "recurs.", "cyc/call", "w/o rec"}, "function name");
   const RowNames names(timers);
+  // The totals that add up under "(other)" may overlap, so that row is no measure for the rest.
+  const auto named = std::find_if(timers.begin(), timers.end(), [](const Record* timer) {
+    return timer->key != model::kOtherKey;
+  });
+  const double longest = cycles(named == timers.end() ? *timers[0] : **named);
   for (std::size_t i = 0; i < timers.size(); ++i) {
-    const double share = text::Percent(cycles(*timers[i]), cycles(*timers[0]));
-    write(fmt::format("{:.2f}%", share), grid.rows[i], names(*timers[i]));
+    const double share = text::Percent(cycles(*timers[i]), longest);
+    write(fmt::format("{:.2f}%", share), grid.rows[i], names(*timers[i]) + OpenMark(*timers[i]));
   }
+  WriteTimerCost(snapshot, out);
 }
 
 void WriteSampled(const Rows& scopes, text::Output& out) {
   Grid<6> grid{{8, 8, 8, 8, 8, 9}};
-  grid.Add({"estimate", "margin", "calls", "recurs.", "timed", "time/call"});
+  grid.Add({"total", "self", "margin", "calls", "recurs.", "time/call"});
   for (const Record* scope : scopes) {
     const Measures& measures = *scope->measures;
-    const auto estimate = static_cast<double>(measures.estimate_ns);
-    grid.Add({"~" + text::Duration(estimate),
-              Margin(measures.estimate_ns, static_cast<double>(measures.variance)),
+    const auto total = static_cast<double>(measures.estimate_ns);
+    const auto calls = static_cast<double>(OuterCalls(*scope));
+    // With neither an estimate nor a margin, the scope was only counted.
+    const bool observed = total != 0 || measures.variance != 0;
+    const auto estimate = [&](double ns) { return observed ? "~" + text::Duration(ns) : "-"; };
+    grid.Add({estimate(total), estimate(static_cast<double>(measures.self_ns)),
+              observed ? Margin(total, static_cast<double>(measures.variance)) : "-",
               fmt::to_string(scope->count), fmt::to_string(measures.recursive),
-              fmt::to_string(measures.values.count()),
-              "~" + text::Duration(Per(estimate, OuterCalls(*scope)))});
+              calls == 0 ? "-" : estimate(total / calls)});
   }
   const RowNames names(scopes);
   for (std::size_t row = 0; row < grid.rows.size(); ++row) {
     for (std::size_t i = 0; i < grid.widths.size(); ++i) {
       out.Print("{:>{}} ", grid.rows[row][i], grid.widths[i]);
     }
-    out.Print("{}\n", row == 0 ? "sampled scope" : names(*scopes[row - 1]));
+    out.Print("{}\n",
+              row == 0 ? "sampled scope" : names(*scopes[row - 1]) + OpenMark(*scopes[row - 1]));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "perftrack/model/totals.hpp"
+#include "perftrack/report/provenance.hpp"
 #include "perftrack/text/units.hpp"
 
 namespace perftrack::report {
@@ -31,9 +32,18 @@ std::string RowNames::operator()(const Record& row) const {
                   : text::Escape(row.key);
 }
 
-std::string Margin(Int128 nanoseconds, double variance) {
-  return fmt::format("+-{:.1f}%",
-                     text::Percent(model::Margin(variance), static_cast<double>(nanoseconds)));
+std::string Margin(double nanoseconds, double variance) {
+  const double margin = model::Margin(variance);
+  if (nanoseconds == 0) return "+-" + text::Duration(margin);
+  return fmt::format("+-{:.1f}%", text::Percent(margin, nanoseconds));
+}
+
+std::string OpenMark(const Record& scope) {
+  return scope.measures->open == 0 ? "" : fmt::format(" ({} open)", scope.measures->open);
+}
+
+void WriteTimerCost(const Snapshot& snapshot, text::Output& out) {
+  if (const std::string line = TimerCostLine(snapshot); !line.empty()) out.Print("{}\n", line);
 }
 
 }  // namespace perftrack::report

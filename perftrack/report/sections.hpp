@@ -42,8 +42,17 @@ class RowNames {
   bool several_ = false;
 };
 
-// "+-2.0%": the 95% margin of a sampled estimate.
-std::string Margin(Int128 nanoseconds, double variance);
+// The 95% margin of a sampled estimate: "+-2.0%", or "+-1.96ms" if the estimate is 0.
+std::string Margin(double nanoseconds, double variance);
+
+// " (2 open)" for a scope with calls that had not ended; else empty.
+std::string OpenMark(const Record& scope);
+
+// States what one timer costs, if there is anything to say.
+void WriteTimerCost(const Snapshot& snapshot, text::Output& out);
+
+// Whether WriteDistributions draws one. Only older files have the durations of sampled calls.
+bool HasHistogram(const Record& record);
 
 }  // namespace perftrack::report
 

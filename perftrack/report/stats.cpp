@@ -1,10 +1,12 @@
 // The layout of the DLR's PerfTrack.DumpStats.
 #include <algorithm>
 #include <perftrack/histogram.hpp>
+#include <set>
 
+#include "perftrack/model/prices.hpp"
 #include "perftrack/model/totals.hpp"
 #include "perftrack/model/vm_categories.hpp"
-#include "perftrack/report/costs_line.hpp"
+#include "perftrack/report/provenance.hpp"
 #include "perftrack/report/sections.hpp"
 
 namespace perftrack {
@@ -12,25 +14,51 @@ namespace {
 
 using text::Output;
 
-bool IsCounted(const Record& record) {
-  return record.kind == Kind::kEvent && !model::IsVmCategory(record.category);
-}
-
-// `events` are sorted by key, which settles ties.
-void WriteRows(std::span<const Record> events, Output& out) {
+// One category of the details and the summary.
+struct Listing {
   struct Row {
     std::uint64_t count;
-    std::string_view key;
+    const Record* record;
   };
-  std::vector<Row> rows;
-  rows.reserve(events.size());
-  for (const Record& event : events) rows.push_back({event.count, event.key});
+
+  std::string_view category;
+  std::vector<Row> rows{};  // By key.
+};
+
+// A scope is listed like an event of its key. Where a key has both, they count the same thing, so
+// only the event is listed.
+std::vector<Listing> Listings(const Snapshot& snapshot) {
+  using Row = Listing::Row;
+  std::vector<Listing> listings;
+  for (const std::string_view category : snapshot.categories()) {
+    if (model::IsVmCategory(category)) continue;
+    std::vector<Row> rows;
+    for (const Kind kind : {Kind::kEvent, Kind::kTimer, Kind::kSampled}) {
+      if (kind != Kind::kEvent && !report::ScopesStandForEvents(snapshot, category, kind)) continue;
+      const auto earlier = std::ssize(rows);
+      for (const Record& record : snapshot.records(category, kind)) {
+        rows.push_back({record.count, &record});
+      }
+      if (earlier == 0) continue;
+      std::inplace_merge(rows.begin(), rows.begin() + earlier, rows.end(),
+                         [](const Row& a, const Row& b) { return a.record->key < b.record->key; });
+      const auto same_key = [](const Row& a, const Row& b) {
+        return a.record->key == b.record->key;
+      };
+      rows.erase(std::unique(rows.begin(), rows.end(), same_key), rows.end());
+    }
+    if (!rows.empty()) listings.push_back({category, std::move(rows)});
+  }
+  return listings;
+}
+
+void WriteRows(std::vector<Listing::Row> rows, Output& out) {
   std::stable_sort(rows.begin(), rows.end(),
-                   [](const Row& a, const Row& b) { return a.count < b.count; });
-  for (const Row& row : rows) {
-    out.WriteEscaped(row.key);
+                   [](const auto& a, const auto& b) { return a.count < b.count; });
+  for (const auto& [count, record] : rows) {
+    out.WriteEscaped(record->key);
     out.Write(' ');
-    out.WriteCount(row.count);
+    out.WriteCount(count);
     out.Write('\n');
   }
 }
@@ -47,47 +75,57 @@ Wording WordingOf(std::string_view category) {
   return {text::Escape(category), "time"};
 }
 
-// Returns the category's estimated seconds.
-double WriteTotal(const Snapshot& snapshot, std::string_view category, Output& out) {
-  const model::Totals total = model::AddUp(snapshot.records(category, Kind::kEvent));
-  const double seconds = static_cast<double>(total.cost_fs) / 1e15;
-  const auto& prices = snapshot.origin().prices;
-  const auto price = std::partition_point(prices.begin(), prices.end(),
-                                          [&](const Price& p) { return p.category < category; });
-  const Wording wording = WordingOf(category);
-  out.Print("Total {} = {}", wording.subject, total.saturated_count());
-  if (total.cost_fs != 0 || (price != prices.end() && price->category == category)) {
-    out.Print(" ({} = ~{:.6g} secs)", wording.time, seconds);
+// The sum of the categories' times.
+struct KnownTime {
+  double seconds = 0;
+  std::set<Kind> kinds;  // That have time in it. One kind's time may hold another's.
+};
+
+void WriteTotal(const Snapshot& snapshot, const Listing& listing, KnownTime& known, Output& out) {
+  std::uint64_t count = 0;
+  Int128 cost_fs = 0;
+  for (const Listing::Row& row : listing.rows) {
+    model::AddTo(count, row.count);
+    model::AddTo(cost_fs, row.record->cost_fs);
+  }
+  if (cost_fs != 0) known.kinds.insert(Kind::kEvent);
+  double seconds = static_cast<double>(cost_fs) / 1e15;
+  bool has_time = cost_fs != 0 || !model::PricesOf(snapshot.origin(), listing.category).empty();
+  std::optional<double> variance;
+  for (const Kind kind : {Kind::kTimer, Kind::kSampled}) {
+    const auto measured = report::MeasuredCost(snapshot, listing.category, kind);
+    if (!measured) continue;
+    has_time = true;
+    seconds += std::max(measured->nanoseconds(), 0.0) / 1e9;
+    if (measured->self_ns != 0) known.kinds.insert(kind);
+    if (kind == Kind::kSampled) variance = measured->variance;
+  }
+  known.seconds += seconds;
+
+  const Wording wording = WordingOf(listing.category);
+  out.Print("Total {} = {}", wording.subject, count);
+  if (has_time) {
+    out.Print(" ({} = ~{:.6g} secs{})", wording.time, seconds,
+              variance ? " " + report::Margin(seconds * 1e9, *variance) : "");
   }
   out.Write('\n');
-  return seconds;
 }
 
-void WriteEvents(const Snapshot& snapshot, Output& out) {
-  std::vector<std::string_view> categories = snapshot.categories();
-  std::erase_if(categories, [&](std::string_view category) {
-    return !IsCounted(snapshot.records(category).front());
-  });
+void WriteListings(const Snapshot& snapshot, std::span<const Listing> listings, Output& out) {
   out.Write("\n---- Performance Details ----\n\n");
-  for (const std::string_view category : categories) {
-    out.Print("Category : {}\n", text::Escape(category));
-    WriteRows(snapshot.records(category, Kind::kEvent), out);
+  for (const Listing& listing : listings) {
+    out.Print("Category : {}\n", text::Escape(listing.category));
+    WriteRows(listing.rows, out);
     out.Write('\n');
   }
   out.Write("\n---- Performance Summary ----\n\n");
-  double seconds = 0;
-  for (const std::string_view category : categories) seconds += WriteTotal(snapshot, category, out);
-  out.Print("\nTotal Known Times: {:.6g}\n{}\n", seconds, report::CostsLine(snapshot));
-}
-
-void WriteSampledTotals(const Snapshot& snapshot, Output& out) {
-  std::string_view gap = "\n";
-  for (const std::string_view category : snapshot.categories()) {
-    const model::Totals total = model::AddUp(snapshot.records(category, Kind::kSampled));
-    if (total.count == 0) continue;
-    out.Print("{}Sampled {} = {} (time = ~{:.6g} secs {})\n", std::exchange(gap, ""),
-              text::Escape(category), total.saturated_count(), total.nanoseconds() / 1e9,
-              report::Margin(total.scope_ns, total.variance));
+  KnownTime known;
+  for (const Listing& listing : listings) WriteTotal(snapshot, listing, known, out);
+  out.Print("\nTotal Known Times: {:.6g}\n{}\n", known.seconds, report::CostsLine(snapshot));
+  if (known.kinds.size() > 1) {
+    out.Write(
+        "An event inside a scope, or a timer and a sampled scope that nest, count twice in that "
+        "total.\n");
   }
 }
 
@@ -100,17 +138,20 @@ void WriteStats(const Snapshot& snapshot, Output& out) {
     }
     return false;
   };
-  if (has(IsCounted)) WriteEvents(snapshot, out);
+  if (const auto listings = Listings(snapshot); !listings.empty()) {
+    WriteListings(snapshot, listings, out);
+  }
   if (has([](const Record& r) { return model::IsScope(r.kind); })) {
     out.Write("\n---- Timers ----\n\n");
     report::WriteProfile(snapshot, out, {});
-    WriteSampledTotals(snapshot, out);
   }
-  if (has([](const Record& r) { return r.kind != Kind::kEvent; })) {
+  if (std::any_of(snapshot.begin(), snapshot.end(), report::HasHistogram)) {
     out.Write("\n---- Distributions ----\n\n");
     report::WriteDistributions(snapshot, out, false);
   }
-  if (has([](const Record& r) { return r.kind == Kind::kEvent && !IsCounted(r); })) {
+  if (has([](const Record& r) {
+        return r.kind == Kind::kEvent && model::IsVmCategory(r.category);
+      })) {
     out.Write("\n---- VM Profile ----\n\n");
     report::WriteVmProfile(snapshot, out, {});
   }

@@ -9,7 +9,7 @@ BOOST_AUTO_TEST_CASE(ABadFileIsNamedAndLeavesTheOutputAlone) {
   Out(R"sh(head -c 90 old.json >truncated.json
            sed 's/100/1x0/' old.json >corrupt.json
            echo '{"name": "left-pad"}' >foreign.json
-           sed -E 's/("version": ?)1/\199/' old.json >newer.json
+           sed -E 's/("version": ?)[0-9]+/\199/' old.json >newer.json
            : >empty.json; echo precious >out)sh");
   for (const auto& [file, cause] : {std::pair{"truncated.json", "line"},
                                     {"corrupt.json", "1x0"},

@@ -106,10 +106,14 @@ BOOST_AUTO_TEST_CASE(OtherTakesNoPlaceAmongTheTop) {
   BOOST_TEST(Out("perftrack report --format folded --top 1 cut.json") == "c;(other) 11\nc;a 3\n");
 }
 
-BOOST_AUTO_TEST_CASE(ImportedTimersHaveTheirTimeInEveryView) {
+BOOST_AUTO_TEST_CASE(ImportedTimersHaveNoTotalAndNoTree) {
   Out("printf '@@ 0 1000 a\\n@@ 0 5000 b\\n' | perftrack merge --from ocaml -o log.json");
-  CHECK_HAS(Out("perftrack report log.json"), "ocaml: 2 calls, 6.00us");
-  BOOST_TEST(Out("perftrack report --format folded --call-tree log.json") == "b 5000\na 1000\n");
+  Out("perftrack merge -o twice.json log.json log.json");
+  const std::string table = Out("perftrack report twice.json");
+  CHECK_HAS(table, "ocaml: 4 calls\n");
+  CHECK_HAS(table, "10.0us");
+  BOOST_TEST(!Contains(table, "Call tree"));
+  BOOST_TEST(Out("perftrack report --format folded --call-tree twice.json").empty());
 }
 
 BOOST_AUTO_TEST_CASE(KindsUnderOneKeyDoNotMix) {

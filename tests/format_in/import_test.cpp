@@ -39,6 +39,8 @@ BOOST_AUTO_TEST_CASE(ARealLogGivesItsExactFigures) {
                                    values.sum(), values.min(), values.max(), not_positive));
     BOOST_CHECK(record.kind == (tag.ends_with('#') ? Kind::kValue : Kind::kTimer));
     BOOST_CHECK(record.measures->cycles == (tag.ends_with('#') ? 0 : values.sum()));
+    BOOST_CHECK(record.measures->self_ns == 0);
+    BOOST_TEST(record.measures->unknown_nesting == (tag.ends_with('#') ? 0 : record.count));
   }
   BOOST_TEST(log.origin().slowest_clock == 1e9);
   BOOST_TEST(log.origin().fastest_clock == 1e9);

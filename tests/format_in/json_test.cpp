@@ -1,5 +1,6 @@
 #include "tests/format_in/loading.hpp"
 #include "tests/support/random_snapshot.hpp"
+#include "tests/support/scopes_snapshot.hpp"
 
 namespace perftrack::test {
 namespace {
@@ -43,7 +44,7 @@ BOOST_AUTO_TEST_CASE(VersionOneLoadsForGood) {
   Measures fib{.recursive = 8, .cycles = 300, .self_ns = 100};
   fib.values.Add(100);
   BOOST_CHECK(*loaded.Find("Functions", "fib", Kind::kTimer).measures == fib);
-  Measures mark{.estimate_ns = 21000, .variance = 998000};
+  Measures mark{.self_ns = 21000, .estimate_ns = 21000, .variance = 998000};
   mark.values.Add(20);
   mark.values.Add(22);
   BOOST_CHECK(*loaded.Find("GC", "mark", Kind::kSampled).measures == mark);
@@ -56,6 +57,32 @@ BOOST_AUTO_TEST_CASE(VersionOneLoadsForGood) {
                       2.4e9,
                       3'000'000'000.5};
   BOOST_CHECK(loaded.origin() == origin);
+}
+
+BOOST_AUTO_TEST_CASE(VersionTwoLoadsForGood) {
+  const std::string whole = Data("version-2.json");
+  BOOST_CHECK(LoadText(whole) == ScopesSnapshot());
+  const auto refused = [&](const char* from, const char* to, const char* cause) {
+    return Refused(Edited(whole, from, to), cause);
+  };
+  BOOST_CHECK(refused(R"("timer","key":"lex")", R"("sampled","key":"lex")",
+                      "line 32, column 2: this call node is not of its parent's kind"));
+  BOOST_CHECK(refused(R"("timer","key":"main")", R"("event","key":"main")", "must be a timer or"));
+  BOOST_CHECK(refused(R"("open":1)", R"("open":-1)", "line 17"));
+  BOOST_CHECK(refused(":17", ":-17", "a cost of 0 or more"));
+}
+
+BOOST_AUTO_TEST_CASE(TimersThatWereImportedIntoVersionOneHaveUnknownNesting) {
+  const std::string old = R"({"format":"perftrack","version":1,"groups":[
+    {"category":"ocaml","kind":"timer","module":"","records":[
+    {"key":"minor","count":2,"sum":8,"min":4,"max":4,"buckets":[[4,4,2]],"self_ns":8}]}]})";
+  const auto measures = [](const std::string& text) {
+    const Snapshot loaded = LoadText(text);
+    return *loaded.records()[0].measures;
+  };
+  BOOST_TEST((measures(old).unknown_nesting == 2 && measures(old).self_ns == 0));
+  const Measures recorded = measures(Edited(old, R"("module":"")", R"("module":"app")"));
+  BOOST_TEST((recorded.unknown_nesting == 0 && recorded.self_ns == 8));
 }
 
 BOOST_AUTO_TEST_CASE(FieldsMayComeInAnyOrderAndLayout) {
@@ -145,7 +172,7 @@ BOOST_AUTO_TEST_CASE(OtherFilesAreToldApart) {
   BOOST_CHECK(Refused(std::string("\xff\xfe{\0", 4), "UTF-16"));
   BOOST_CHECK(Refused(Data("clang.stats"), R"(its "format" is missing)"));
   BOOST_CHECK(Refused(R"({"format":"perftrack","groups":[]})", R"(no "version")"));
-  BOOST_CHECK(Refused(R"({"groups":7,"version":2,"format":"perftrack"})", "has version 2"));
+  BOOST_CHECK(Refused(R"({"groups":7,"version":3,"format":"perftrack"})", "has version 3"));
   BOOST_CHECK(Says(ErrorOf([] { Load("/dev/zero"); }), "/dev/zero: is not a perftrack"));
 }
 

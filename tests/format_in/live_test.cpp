@@ -56,7 +56,8 @@ BOOST_AUTO_TEST_CASE(EveryKindOfRecordIsRead) {
   BOOST_TEST(loaded.Count("Methods", "call") == 3U);
   BOOST_TEST(loaded.Find("GC", "bytes", Kind::kValue).measures->values.min() == -150);
   BOOST_TEST(loaded.Count("Phases", "step", Kind::kSampled) == 1U);
-  BOOST_TEST(loaded.call_tree().size() == 2U);
+  BOOST_TEST(std::count_if(loaded.call_tree().begin(), loaded.call_tree().end(),
+                           [](const CallNode& node) { return node.kind == Kind::kTimer; }) == 2);
 }
 
 BOOST_AUTO_TEST_CASE(StdinMayBeAPipe) {
@@ -86,6 +87,12 @@ BOOST_AUTO_TEST_CASE(CostsComeFromTheSameHostOrElseFromHere) {
   SavePrice("c.json", host, 7);
   SavePrice("d.json", host, 8);
   BOOST_CHECK(HasPrice(Load(dir.path()), CostSource::kSameHost, 7));
+}
+
+BOOST_AUTO_TEST_CASE(EventsBesideScopesGetNoTypicalCost) {
+  const Snapshot loaded = Load(live);
+  const Record events = loaded.Find("Fields", "slot", Kind::kEvent);
+  BOOST_TEST((events.count == 1 && events.cost_fs == 0));
 }
 
 BOOST_AUTO_TEST_CASE(ASnapshotStandsInForAFileThatWentAfterTheListing) {

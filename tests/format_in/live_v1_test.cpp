@@ -28,6 +28,15 @@ BOOST_AUTO_TEST_CASE(DamageIsNamedWithItsByte) {
   BOOST_CHECK(Says(with(4106, "\xff\xff"), "at byte 4104: a record overruns its block"));
 }
 
+BOOST_AUTO_TEST_CASE(ASampledEstimateIsAlsoItsSelfTime) {
+  const Snapshot loaded = LoadText(bytes);
+  const auto sampled = std::find_if(loaded.begin(), loaded.end(),
+                                    [](const Record& r) { return r.kind == Kind::kSampled; });
+  BOOST_REQUIRE(sampled != loaded.end());
+  BOOST_TEST(!sampled->measures->values.empty());
+  BOOST_CHECK(sampled->measures->self_ns == sampled->measures->estimate_ns);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -13,6 +13,8 @@ void Work() {
   PERFTRACK_SAMPLE_SCOPE("Phases", "step");
   PERFTRACK_NOTE_VALUE("GC", -150, "bytes");
   PERFTRACK_NOTE_EVENTS(perftrack::Categories::Methods, 3, "call");
+  PERFTRACK_NOTE_EVENT(perftrack::Categories::Fields, "slot");
+  PERFTRACK_SAMPLE_SCOPE(perftrack::Categories::Fields, "slot");
 }
 
 }  // namespace

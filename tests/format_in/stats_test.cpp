@@ -3,6 +3,7 @@
 
 #include "tests/format_in/loading.hpp"
 #include "tests/support/random_snapshot.hpp"
+#include "tests/support/scopes_snapshot.hpp"
 
 namespace perftrack::test {
 namespace {
@@ -99,9 +100,20 @@ BOOST_AUTO_TEST_CASE(EventsSurviveWhateverTheirBytesAndWhateverFollows) {
     const Snapshot all = Merge(RandomSnapshot(random), {{"a", "a", 1}}).SumModules();
     const Snapshot events = all.Select([](const Record& r) { return r.kind == Kind::kEvent; });
     const Snapshot loaded = LoadText(Dumped(all), kStats);
-    BOOST_TEST(loaded.size() == events.size());
+    for (const Record& r : loaded) BOOST_TEST(all.Count(r.category, r.key) != 0U);
     for (const Record& r : events) BOOST_TEST(loaded.Count(r.category, r.key) == r.count);
   }
+}
+
+BOOST_AUTO_TEST_CASE(ScopesComeBackAsEventsWithTheirCategorysTime) {
+  const Snapshot loaded = LoadText(Dumped(ScopesSnapshot()), kStats);
+  BOOST_TEST(loaded.Total("Fields") == 409U);
+  BOOST_TEST(loaded.Find("Methods", "call", Kind::kEvent).Seconds() == 5e-6);
+
+  const auto day = std::make_shared<Measures>(Measures{.self_ns = 86'400'000'000'000});
+  const Snapshot slow = LoadText(Dumped({{"a", "main", 1, Kind::kTimer, "", day}}), kStats);
+  BOOST_TEST(slow.Total("a") == 1U);
+  BOOST_CHECK(Says(slow.Notices().at(0), "line 10: the time is skipped"));
 }
 
 BOOST_AUTO_TEST_CASE(ReportsThatAreSkippedGetOneWarning) {

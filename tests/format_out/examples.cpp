@@ -18,7 +18,7 @@ Snapshot SmallWith(std::initializer_list<Record> collections, std::int64_t decod
   builder.Add(Measured({"Phase", "lex", 0, Kind::kTimer, "lib.so"}, {2000},
                        {.cycles = 6000, .self_ns = 2000}));
   builder.Add(Measured({"Hot", "decode", 998, Kind::kSampled, "app"}, {50, 50},
-                       {.estimate_ns = decode_ns, .variance = 1'000'000}));
+                       {.self_ns = decode_ns, .estimate_ns = decode_ns, .variance = 1'000'000}));
   builder.Add(std::vector<CallNode>{{CallNode::kNoParent, "Phase", "main", "app", 1, 4000},
                                     {0, "Phase", "parse", "app", 3, 4000},
                                     {1, "Phase", "lex", "lib.so", 1, 2000}});

@@ -21,10 +21,12 @@ BOOST_AUTO_TEST_CASE(FoldedTreeOrdersSiblingsByTime) {
                                     {0, "B", "x", "", 1, 0},
                                     {2, "A", "y", "", 1, 5},
                                     {CallNode::kNoParent, "A", "z", "", 1, 9}});
-  // As from an imported log: no node.
-  builder.Add(Measured({"A", "imported", 0, Kind::kTimer}, {3, 4}, {.self_ns = 7}));
+  // The tree lacks the time of "lone", but has that of "tiny" under some other key.
+  builder.Add(Measured({"A", "z", 0, Kind::kTimer}, {9}, {.self_ns = 9}));
+  builder.Add(Measured({"A", "tiny", 0, Kind::kTimer}, {8}, {.self_ns = 8}));
+  builder.Add(Measured({"A", "lone", 0, Kind::kTimer}, {3, 4}, {.self_ns = 7}));
   BOOST_TEST(Report(builder.Build(), {.format = "folded", .call_tree = true}) ==
-             "A:z 9\n[A:pass 1] 1\n[A:pass 1];B:x;A:y 5\n[A:pass 1];A:x 2\nA:imported 7\n");
+             "A:z 9\n[A:pass 1] 1\n[A:pass 1];B:x;A:y 5\n[A:pass 1];A:x 2\nA:lone 7\n");
 }
 
 BOOST_AUTO_TEST_CASE(FoldedKeysStayOneFrameEach) {

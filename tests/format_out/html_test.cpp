@@ -5,6 +5,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "tests/format_out/examples.hpp"
+#include "tests/support/scopes_snapshot.hpp"
 
 namespace perftrack::test {
 namespace {
@@ -28,6 +29,10 @@ void CheckPage(const std::string& page, const std::string& call) {
 
 BOOST_AUTO_TEST_CASE(HtmlReport) {
   CheckPage(Report(Small(), {.format = "html"}), "checkReport()");
+}
+
+BOOST_AUTO_TEST_CASE(HtmlOfOpenSampledAndImportedScopes) {
+  CheckPage(Report(ScopesSnapshot(), {.format = "html"}), "checkScopes()");
 }
 
 BOOST_AUTO_TEST_CASE(HtmlDiff) {

@@ -59,7 +59,7 @@ function checkReport() {
   expect(texts("h2")[0], "Where the time goes");
   expect(texts("#overview td:first-child"), ["GC", "Hot", "Phase", "Binding", "Heap"]);
   expect(texts("#overview td:nth-child(5)"), ["~480 µs", "~50.0 µs ± 1.96 µs", "10.0 µs", "", ""]);
-  expect(all(".costs").length, 1);
+  expect(all(".footnote").length, 1);
   checkFlameGraph();
 
   search("MA");
@@ -82,6 +82,24 @@ function checkReport() {
   press(".masthead", "Light / dark");
   expect(background() === first, false);
   expect(all("[src], [href]").length, 0);
+}
+
+function checkScopes() {
+  expect(texts("#flame .flame button"), ["all timers", "main", "parse", "lex", "parse", "late"]);
+  expect(texts("#sampled .flame button"), ["all sampled scopes", "call", "slot"]);
+  press("#sampled", "call");
+  const readout = "call~8.00 µs (100.0%) · self ~5.00 µs · 100 calls · Methods";
+  expect(texts("#sampled .readout"), [readout]);
+  const figures = (/** @type {string} */ category) => {
+    press("#overview", category);
+    return texts("#keys tbody tr:first-child td").slice(0, 4);
+  };
+  expect(figures("Phase"), ["main", "1 open 10.0 µs", "4.00 µs", "1"]);
+  expect(figures("Methods"), ["call", "1 open ~8.00 µs ± 980 ns", "~5.00 µs", "100"]);
+  expect(texts("#keys th"), ["Key", "Total", "Self", "Calls", ""]);
+  expect(figures("time"), ["all", "700 ns", "", "1"]);
+  expect(texts("#keys .card > header .hint"), ["2 calls"]);
+  expect(all(".footnote").length, 4);
 }
 
 function checkDiff() {

@@ -3,6 +3,7 @@
 
 #include "tests/format_out/examples.hpp"
 #include "tests/support/random_snapshot.hpp"
+#include "tests/support/scopes_snapshot.hpp"
 
 namespace perftrack::test {
 
@@ -36,8 +37,8 @@ BOOST_AUTO_TEST_CASE(PrometheusFigures) {
 
 BOOST_AUTO_TEST_CASE(PromtoolAcceptsUniqueSeries) {
   std::mt19937_64 random(2);
-  const Snapshot snapshot =
-      Merge({Small(), AwkwardEvents(), AwkwardEverywhere(), RandomSnapshot(random)});
+  const Snapshot snapshot = Merge(
+      {Small(), ScopesSnapshot(), AwkwardEvents(), AwkwardEverywhere(), RandomSnapshot(random)});
   for (const Modules modules : {Modules::kSum, Modules::kSplit}) {
     const std::string metrics = Report(snapshot, {.format = "prometheus", .modules = modules});
     BOOST_TEST(Through("promtool check metrics <in 2>&1", metrics).empty());

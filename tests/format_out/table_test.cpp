@@ -22,8 +22,8 @@ count  share    cum.                time  key
     3  25.0%  100.0%  ███▍        ~120us  major
 
 Hot: 1000 sampled calls, ~50.0us ±1.96us
-calls   share    cum.                        total   p50   p99  key
- 1000  100.0%  100.0%  ██████████  ~50.0us ±1.96us  50ns  50ns  decode
+calls   share    cum.                        total     self   p50   p99  key
+ 1000  100.0%  100.0%  ██████████  ~50.0us ±1.96us  ~50.0us  50ns  50ns  decode
 
 Phase: 5 calls, 10.0us
 calls  share    cum.               total    self     p50     p99  key
@@ -45,7 +45,7 @@ Call tree: 10.0us
 6.00us   60.0%  ██████      4.00us      3  · parse
 2.00us   20.0%  ██          2.00us      1  · · lex
 )");
-  CHECK_HAS(table, "Costs: GC 40.0us per event, set by the program.");
+  CHECK_HAS(table, "Costs: GC 40.0us per event, set by the program; Hot, Phase measured in place");
 }
 
 BOOST_AUTO_TEST_CASE(TableOfChanges) {

@@ -5,6 +5,7 @@
 #include <perftrack/diff.hpp>
 
 #include "tests/support/random_snapshot.hpp"
+#include "tests/support/scopes_snapshot.hpp"
 
 namespace perftrack::test {
 
@@ -120,6 +121,43 @@ BOOST_AUTO_TEST_CASE(DiffTakesTheLaterPricesAsTheyAre) {
   BOOST_CHECK(diff.before().origin().prices == merged.origin().prices);
   const Difference to_free = Diff(merged, at(0us, "a"));
   BOOST_TEST(to_free.begin()->seconds_before == 0);
+}
+
+BOOST_AUTO_TEST_CASE(TheTwoCallTreesStayApart) {
+  const Snapshot kept = ScopesSnapshot().Select([](const Record& r) { return r.key != "slot"; });
+  BOOST_REQUIRE(kept.call_tree().size() == 8U);
+  BOOST_TEST(
+      (kept.call_tree()[7] == CallNode{5, "Methods", "(other)", "", 400, 3000, Kind::kSampled}));
+
+  const CallNode timer{CallNode::kNoParent, "c", "k", "app", 1, 1};
+  const CallNode sampled{CallNode::kNoParent, "c", "k", "lib", 0, 1, Kind::kSampled};
+  SnapshotBuilder builder;
+  builder.Add(std::vector{timer, sampled, sampled});
+  const Snapshot summed = builder.Build().SumModules();
+  BOOST_REQUIRE(summed.call_tree().size() == 2U);
+  BOOST_TEST((summed.call_tree()[1].self_ns == 2));
+  BOOST_CHECK_THROW(builder.Add(std::vector{timer, {0, "c", "k", "", 1, 1, Kind::kSampled}}),
+                    Error);
+}
+
+BOOST_AUTO_TEST_CASE(CostsMeasuredInPlaceYieldOnlyToTheUsersPrice) {
+  const Snapshot measured = ScopesSnapshot();
+  const auto at = [](CostSource source) {
+    return CostModel().Set("Exceptions", 2us, source).Set("Fields", 2us, source);
+  };
+  const auto deep = [](const Snapshot& snapshot) {
+    return snapshot.Find("Exceptions", "deep", Kind::kEvent).Seconds();
+  };
+  BOOST_CHECK(WithCosts(measured, at(CostSource::kMeasured)) == measured);
+  BOOST_TEST(deep(WithCosts(measured, at(CostSource::kFile))) == 2e-6);
+  BOOST_TEST(deep(Merge(measured, measured)) == 18e-6);
+
+  const Snapshot counts{{"Exceptions", "deep", 1}};
+  BOOST_TEST(deep(Diff(measured, measured).before()) == 9e-6);
+  const Difference with_typical = Diff(measured, WithCosts(counts, at(CostSource::kMeasured)));
+  BOOST_CHECK(with_typical.before() == measured);
+  BOOST_TEST(deep(with_typical.after()) == 2e-6);
+  BOOST_TEST(deep(Diff(measured, WithCosts(counts, at(CostSource::kSet))).before()) == 2e-6);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

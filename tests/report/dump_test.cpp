@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "tests/support/checks.hpp"
+#include "tests/support/scopes_snapshot.hpp"
 #include "tests/support/shell.hpp"
 
 namespace perftrack::test {
@@ -117,15 +118,70 @@ BOOST_AUTO_TEST_CASE(StatsEscapeKeysSumModulesAndBreakTiesByKey) {
 }
 
 BOOST_AUTO_TEST_CASE(StatsGoOnWithTheOtherReports) {
-  const Snapshot others{{"vm.functions", "f", 5},
-                        With({"s", "k", 100, Kind::kSampled},
-                             {.values = Of({5}), .estimate_ns = 500, .variance = 100})};
+  const Snapshot others{
+      {"vm.functions", "f", 5},
+      With({"s", "k", 100, Kind::kSampled},
+           {.values = Of({5}), .self_ns = 500, .estimate_ns = 500, .variance = 100})};
   const std::string text = Stats(Merge(Timers(), others));
-  BOOST_TEST(!Contains(text, "Performance Details"));
-  for (const char* part : {"A.Qux", "Sampled s = 100 (time = ~5e-07 secs +-3.9%)",
+  BOOST_TEST(!Contains(text, "Total Functions"));
+  for (const char* part : {"A.Qux", "Total s = 100 (time = ~5e-07 secs +-3.9%)",
                            "==== s: k: 1 timed of 100 calls", "# functions"}) {
     BOOST_TEST(Contains(text, part), part);
   }
+}
+
+BOOST_AUTO_TEST_CASE(ScopesGiveTheirCategoryItsCost) {
+  const std::string text = Stats(ScopesSnapshot());
+  BOOST_TEST(Contains(text, "Category : Fields\nmiss 2\nrare 7\nslot 400\n\n"), text);
+  BOOST_TEST(Contains(text, R"(
+Total Exception (Exceptions) = 4 (throwtime = ~1.2e-05 secs)
+Total field = 409 (time = ~3e-06 secs +-32.7%)
+Total calls = 100 (calltime = ~5e-06 secs +-19.6%)
+Total Ops = 9
+Total Phase = 4 (time = ~1e-05 secs)
+Total Reset = 0 (time = ~1e-06 secs)
+
+Total Known Times: 3.1e-05
+Costs: Exceptions 1.00us..9.00us per event, measured in place; Fields, Methods, Phase, Reset measured in place, by scopes.
+An event inside a scope, or a timer and a sampled scope that nest, count twice in that total.
+)"),
+             text);
+  BOOST_TEST(Contains(text, "==== Phase: main: 0 timed of 1 calls (1 open)\n"));
+  BOOST_TEST(Contains(text, "==== Reset: late: 1\n"));
+  BOOST_TEST(!Contains(text, "==== Fields"));
+}
+
+BOOST_AUTO_TEST_CASE(TheUsersPriceComesBeforeScopesAndATypicalOneAfter) {
+  const std::string given = Stats(ScopesSnapshot(), CostModel().Set("Methods", 1ms));
+  BOOST_TEST(Contains(given, "Total calls = 100 (calltime = ~0.1 secs)\n"));
+  BOOST_TEST(Contains(given, "Costs: Methods 1.00ms per event, set by the program; "));
+  BOOST_TEST(Contains(given, "; Fields, Phase, Reset measured in place"));
+
+  const CostModel typical = CostModel().Set("Fields", 1ms, CostSource::kMeasured, "alpha");
+  BOOST_TEST(Stats(ScopesSnapshot(), typical) == Stats(ScopesSnapshot()));
+  BOOST_TEST(
+      Contains(Stats({{"Fields", "slot", 1}}, typical),
+               "per event, typical of a simple case on alpha and not measured in this program."));
+}
+
+BOOST_AUTO_TEST_CASE(ProfileOfOpenAndSampledScopes) {
+  Stream out;
+  DumpProfile(ScopesSnapshot(), out);
+  BOOST_TEST(out.str() == R"(  %total   cycles    calls-recurs.  cyc/call(w/o rec ) function name
+ 100.00%    10000        1-0        10000.00(10000.00) Phase: main (1 open)
+  60.00%     6000        2-1         3000.00(6000.00 ) Phase: parse
+  30.00%     3000        1-0         3000.00(3000.00 ) Phase: lex
+  10.00%     1000        0-0         1000.00(1000.00 ) Reset: late
+   7.00%      700        1-0          700.00(700.00  ) time: all
+   3.00%      300        1-0          300.00(300.00  ) time: pass
+One timer costs 17ns, which has been taken out of the timers around it.
+
+   total     self   margin    calls  recurs. time/call sampled scope
+ ~8.00us  ~5.00us  +-12.2%      100        0     ~80ns Methods: call (1 open)
+ ~3.00us  ~3.00us  +-19.6%      400        0   ~7.50ns Fields: slot
+       -        -        -        9        0         - Ops: add
+    ~0ns     ~0ns  +-784ns        7        0      ~0ns Fields: rare
+)");
 }
 
 BOOST_AUTO_TEST_CASE(Profile) {

@@ -23,19 +23,30 @@ std::uint64_t Count(std::mt19937_64& random) {
 
 Record Measured(Record record, std::mt19937_64& random) {
   Measures measures;
-  for (auto values = 1 + random() % 8; values > 0; --values) {
+  // Sampled scopes have values only in older files, and a timer has none until a call ends.
+  const bool has_values = record.kind == Kind::kValue || random() % 3 != 0;
+  for (auto values = has_values ? 1 + random() % 8 : 0; values > 0; --values) {
     const auto value = static_cast<std::int64_t>(random()) >> random() % 64;
     measures.values.Add(record.kind == Kind::kValue || value >= 0 ? value : ~value);
   }
-  if (record.kind != Kind::kValue) measures.recursive = random() % 5;
-  if (record.kind == Kind::kTimer) {
-    measures.cycles = measures.values.sum() * 3;
-    measures.self_ns = measures.values.sum() / 2;
-  } else if (record.kind == Kind::kSampled) {
-    measures.estimate_ns = measures.values.sum() * 7;
-    measures.variance = Int128{random()} * 1000;
+  if (record.kind != Kind::kValue) {
+    measures.recursive = random() % 5;
+    measures.open = random() % 4 / 2;
   }
-  record.count = measures.values.count() + measures.recursive;
+  record.count = measures.values.count() + measures.recursive + measures.open;
+  if (record.kind == Kind::kTimer && random() % 8 == 0) {
+    measures.unknown_nesting = record.count;
+  } else if (record.kind == Kind::kTimer) {
+    measures.open_ns = Int128{measures.open} * (random() % 1000) - measures.values.sum() / 3;
+    measures.cycles = (measures.values.sum() + measures.open_ns) * 3;
+    measures.self_ns = measures.cycles / 6;
+  } else if (record.kind == Kind::kSampled) {
+    measures.estimate_ns = Int128{random() % 3} * (random() >> random() % 64);
+    measures.self_ns = measures.estimate_ns / 2;
+    measures.variance = Int128{random()} * (random() % 3) * 1000;
+  }
+  // As after a reset.
+  if (record.kind != Kind::kValue && random() % 8 == 0) record.count = 0;
   record.measures = std::make_shared<Measures>(measures);
   return record;
 }
@@ -46,24 +57,30 @@ Snapshot RandomSnapshot(std::mt19937_64& random) {
   SnapshotBuilder builder;
   std::deque<std::string> names;
   const auto name = [&]() -> std::string_view { return names.emplace_back(Name(random)); };
-  std::vector<CallNode> tree;
+  std::vector<CallNode> timers;
+  std::vector<CallNode> sampled;
   for (auto records = random() % 40; records > 0; --records) {
     Record record{name(), name(), Count(random), static_cast<Kind>(random() % 4), name()};
     if (record.kind != Kind::kEvent) record = Measured(record, random);
     builder.Add(record);
-    if (record.kind != Kind::kTimer) continue;
+    if (record.kind < Kind::kTimer || record.measures->unknown_nesting != 0) continue;
+    std::vector<CallNode>& tree = record.kind == Kind::kTimer ? timers : sampled;
     const std::size_t parent = random() % (tree.size() + 1);
     tree.push_back({parent == tree.size() ? CallNode::kNoParent : parent, record.category,
-                    record.key, record.module, record.count, record.measures->self_ns});
+                    record.key, record.module, record.count, record.measures->self_ns,
+                    record.kind});
   }
-  builder.Add(tree);
+  builder.Add(timers);
+  builder.Add(sampled);
   const double clock = 1e9 + static_cast<double>(random() % 3) / 3;
   builder.Add(Origin{.processes = {{Name(random), {Name(random), Name(random)}, 1, Count(random)}},
                      .notices = std::vector(random() % 2, Name(random)),
                      .slowest_clock = clock,
-                     .fastest_clock = clock});
+                     .fastest_clock = clock,
+                     .timer_cost_ns = static_cast<double>(random() % 3) * 8.25});
   const std::chrono::duration<double, std::femto> cost(random() % 10'000'000'000);
-  return WithCosts(builder.Build(), CostModel().Set(Name(random), cost));
+  const auto source = static_cast<CostSource>(random() % 7);
+  return WithCosts(builder.Build(), CostModel().Set(Name(random), cost, source));
 }
 
 }  // namespace perftrack::test

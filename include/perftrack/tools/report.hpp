@@ -19,13 +19,15 @@ struct ReportOptions {
   std::optional<std::size_t> top{};
   // "json" reports always split; "stats", "profile", "histogram" and "vm" refuse to.
   Modules modules = Modules::kSum;
-  std::size_t width = 0;   // "table": columns to fit; 0 for no limit.
-  bool color = false;      // "table".
-  bool call_tree = false;  // "folded": the timers' call tree in ns, in place of events.
+  std::size_t width = 0;  // "table": columns to fit; 0 for no limit.
+  bool color = false;     // "table".
+  // "folded": a call tree in ns, in place of events. It is the timers', if there are any.
+  bool call_tree = false;
   ProfileOptions profile{};
   VmTables vm{};
   // Gets the notices, escaped, for which "csv" and "folded" have no place.
   std::function<void(std::string_view)> warn{};
+  bool sampled_tree = false;  // "folded": the sampled scopes' call tree, even if there are timers.
 };
 
 PERFTRACK_CXX_API std::vector<std::string> ReportFormats();

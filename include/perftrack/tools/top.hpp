@@ -37,6 +37,7 @@ class PERFTRACK_CXX_API TopView {
     std::uint64_t count;
     double rate;
     double seconds;
+    bool open;
   };
 
   void Edit(char key);

@@ -6,7 +6,10 @@ type Exact = number | string;
 type Kind = "event" | "value" | "timer" | "sampled";
 
 interface Measures {
-  self: number;
+  /** Null for a timer of unknown nesting. */
+  self: number | null;
+  /** Calls that had not ended. */
+  open: number;
   /** Half the 95% confidence interval of a sampled scope's time. */
   margin: number;
   mean: number;
@@ -21,7 +24,9 @@ interface Section {
   category: string;
   kind: Kind;
   count: Exact;
-  time: number;
+  open: number;
+  /** Null for timers of unknown nesting, which have no total. */
+  time: number | null;
   margin: number;
   rows: KeyRow[];
 }
@@ -33,13 +38,14 @@ type TreeRow = [
 
 type ChangeRow = [
   key: string, module: string, category: string, kind: Kind, status: string,
-  before: Exact, after: Exact, timeChange: number, margin: number,
+  before: Exact, after: Exact, timeChange: number | null, margin: number,
+  openSides: "" | "before" | "after" | "both",
 ];
 
 interface PageData {
   byModule: boolean;
   notices: string[];
-  costs: string[];
+  footnotes: string[];
   processes: { command: string; host: string; runs: number; wall: number }[];
 }
 
@@ -49,6 +55,7 @@ interface ReportData extends PageData {
   sections: Section[];
   /** Depth first. */
   tree: TreeRow[];
+  sampledTree: TreeRow[];
 }
 
 interface DiffData extends PageData {

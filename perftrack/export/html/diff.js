@@ -18,16 +18,19 @@ function trend(change, text) {
  * @param {ChangeRow[]} rows
  */
 function changeTable(names, rows) {
-  const longest = largest(rows, (row) => row[7]);
+  const time = (/** @type {ChangeRow} */ row) => row[7] ?? 0;
+  const longest = largest(rows, time);
   // With no change in time to show, the bars show counts.
-  const size = (/** @type {ChangeRow} */ row) => (longest > 0 ? row[7] : Number(countChange(row)));
+  const size = (/** @type {ChangeRow} */ row) =>
+    longest > 0 ? time(row) : Number(countChange(row));
   const most = largest(rows, size);
   const plus = (/** @type {number | bigint} */ change) => (change > 0 ? "+" : "");
   /** @param {ChangeRow} row */
   const relative = (row) => {
     const change = countChange(row);
     if (row[4] === "new" || row[4] === "vanished") return badge(row[4]);
-    return change ? trend(change, plus(change) + percent(Number(change), Number(row[5]))) : "";
+    if (!change || !Number(row[5])) return "";
+    return trend(change, plus(change) + percent(Number(change), Number(row[5])));
   };
   /** @type {Column<ChangeRow>[]} */
   const figures = [
@@ -45,11 +48,10 @@ function changeTable(names, rows) {
       (row) => plus(countChange(row)) + grouped(countChange(row)),
     ),
     figureColumn("%", (row) => Number(countChange(row)) / Number(row[5]) || 0, relative),
-    figureColumn(
-      "Time",
-      (row) => row[7],
-      (row) => trend(row[7], timeText(row[3], row[7], row[8], plus(row[7]))),
-    ),
+    figureColumn("Time", time, (row) => {
+      const change = trend(time(row), timeText(row[3], row[7], row[8], plus(time(row))));
+      return markOpen(change, row[9] && `open: ${row[9]}`);
+    }),
     {
       title: "",
       type: "chart",

@@ -46,6 +46,15 @@ function badge(text) {
 }
 
 /**
+ * A time, with a badge if some of its calls had not ended.
+ * @param {Node | string} time
+ * @param {string} label Empty if all had.
+ */
+function markOpen(time, label) {
+  return label ? element("span", "", element("span", "badge open", label), " ", time) : time;
+}
+
+/**
  * @param {string} id
  * @param {string} title
  * @param {(Node | string)[]} tools

@@ -7,12 +7,21 @@
  * @property {Frame} [parent]
  */
 
-/** @param {TreeRow[]} rows */
-function frameTree(rows) {
+const TREES = {
+  timer: { id: "flame", title: "Call tree", root: "all timers", mark: "" },
+  sampled: { id: "sampled", title: "Sampled call tree", root: "all sampled scopes", mark: "~" },
+};
+
+/**
+ * @param {TreeRow[]} rows
+ * @param {keyof typeof TREES} kind
+ */
+function frameTree(rows, kind) {
+  const { root, mark } = TREES[kind];
   /** @type {Frame[]} */
-  const path = [{ name: "all timers", detail: "", total: 0, children: [] }];
+  const path = [{ name: root, detail: "", total: 0, children: [] }];
   for (const [name, module, category, calls, depth, total, self] of rows) {
-    const detail = [`self ${duration(self)}`, counted(calls, "call"), category, module];
+    const detail = [`self ${mark}${duration(self)}`, counted(calls, "call"), category, module];
     const parent = path[depth];
     path[depth + 1] = {
       name,
@@ -40,18 +49,23 @@ const FLAME_LEVELS = 40;
 
 /** The call tree from the top down. It is one stop for Tab, and the arrow keys move within it. */
 class FlameGraph {
-  /** @param {TreeRow[]} rows */
-  constructor(rows) {
-    this.root = frameTree(rows);
+  /**
+   * @param {TreeRow[]} rows
+   * @param {keyof typeof TREES} kind
+   */
+  constructor(rows, kind) {
+    const { id, title, mark } = TREES[kind];
+    this.mark = mark;
+    this.root = frameTree(rows, kind);
     this.current = this.root;
     /** @type {Map<Frame, HTMLButtonElement>} */
     this.buttons = new Map();
     this.levels = 0;
-    this.area = element("div", "flame");
+    this.area = element("div", `flame ${kind}-frames`);
     this.area.addEventListener("keydown", (event) => this.onKey(event));
     this.readout = element("footer", "readout");
     const hint = element("span", "hint", "Click or Enter zooms, arrows move, Esc resets");
-    this.node = panel("flame", "Call tree", hint);
+    this.node = panel(id, title, ...(mark ? [element("span", "hint", "~ estimated")] : []), hint);
     this.node.append(element("div", "card", this.area, this.readout));
     this.zoom(this.root);
   }
@@ -124,7 +138,7 @@ class FlameGraph {
 
   /** @param {Frame} frame */
   describe(frame) {
-    const total = `${duration(frame.total)} (${percent(frame.total, this.root.total)})`;
+    const total = `${this.mark}${duration(frame.total)} (${percent(frame.total, this.root.total)})`;
     const figures = frame.detail ? `${total} · ${frame.detail}` : total;
     this.readout.replaceChildren(element("span", "name", frame.name), figures);
   }

@@ -34,7 +34,7 @@ function main() {
   const page = element("main", "", masthead(data));
   for (const notice of data.notices) page.append(element("p", "notice", notice));
   page.append(...(data.type === "report" ? reportPanels(data) : diffPanels(data)));
-  for (const costs of data.costs) page.append(element("p", "hint costs", costs));
+  for (const line of data.footnotes) page.append(element("p", "hint footnote", line));
   document.body.append(page);
 }
 

@@ -34,7 +34,6 @@ function binValues({ marks, buckets }) {
  */
 function plot(key, measures, unit) {
   const caption = element("figcaption", "", element("span", "name", key));
-  if (measures.marks.length === 0) return element("figure", "", caption, "No call was timed.");
   const { bins, position, linear } = binValues(measures);
   const tallest = Math.max(...bins);
   const area = element("div", "plot");

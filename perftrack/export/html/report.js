@@ -3,15 +3,20 @@
 const KIND_NOUNS = { event: "event", value: "value", timer: "call", sampled: "call" };
 const CARDS_AT_ONCE = 24;
 
+/** @param {number} calls */
+function openLabel(calls) {
+  return calls ? `${grouped(calls)} open` : "";
+}
+
 /**
  * @param {Section[]} sections
  * @param {(section: Section) => void} open
  */
 function overview(sections, open) {
-  const longest = largest(sections, (section) => section.time);
+  const longest = largest(sections, (section) => section.time ?? 0);
   // With no time to show, the bars show counts.
   const size = (/** @type {Section} */ section) =>
-    longest > 0 ? section.time : Number(section.count);
+    longest > 0 ? (section.time ?? 0) : Number(section.count);
   const most = largest(sections, size);
   /** @type {Column<Section>[]} */
   const columns = [
@@ -30,8 +35,8 @@ function overview(sections, open) {
     figureColumn("Count", (s) => exact(s.count)),
     figureColumn(
       "Time",
-      (s) => s.time,
-      (s) => timeText(s.kind, s.time, s.margin),
+      (s) => s.time ?? 0,
+      (s) => markOpen(timeText(s.kind, s.time, s.margin), openLabel(s.open)),
     ),
     {
       title: "",
@@ -51,6 +56,11 @@ function overview(sections, open) {
   return node;
 }
 
+/** @param {KeyRow} row */
+function hasPlot(row) {
+  return Boolean(row[4]?.marks.length);
+}
+
 /**
  * The columns after the key. The table opens sorted by the first.
  * @param {Section} section
@@ -66,11 +76,12 @@ function keyFigures({ kind, rows, count, time }) {
   };
   /** @type {Column<KeyRow>} */
   const counts = figureColumn(isScope ? "Calls" : "Count", (row) => exact(row[2]));
+  const total = (/** @type {KeyRow} */ row) => timeText(kind, row[3] ?? 0, row[4]?.margin ?? 0);
   /** @type {Column<KeyRow>} */
   const times = figureColumn(
     isScope ? "Total" : "Time",
     (row) => row[3] ?? 0,
-    (row) => timeText(kind, row[3] ?? 0, row[4]?.margin ?? 0),
+    (row) => markOpen(total(row), openLabel(row[4]?.open ?? 0)),
   );
   /** @type {Column<KeyRow>} */
   const share = figureColumn(
@@ -78,7 +89,15 @@ function keyFigures({ kind, rows, count, time }) {
     (row) => exact(row[2]),
     (row) => percent(Number(row[2]), Number(count)),
   );
-  const self = (/** @type {KeyRow} */ row) => row[4]?.self ?? 0;
+  /** @type {Column<KeyRow>} */
+  const self = figureColumn(
+    "Self",
+    (row) => row[4]?.self ?? 0,
+    (row) => {
+      const own = row[4]?.self ?? null;
+      return own === null || !total(row) ? "" : (kind === "sampled" ? "~" : "") + duration(own);
+    },
+  );
   const spread = [
     measure("Mean", (m) => m.mean),
     measure("p50", (m) => m.marks[1]),
@@ -93,17 +112,13 @@ function keyFigures({ kind, rows, count, time }) {
     type: "chart",
     show: (row) => bar(size(row), most, kind === "sampled" ? "estimated" : "measured"),
   };
+  // Of sampled scopes, only those in older files have percentiles.
+  const scope = [times, self, counts, ...(rows.some(hasPlot) ? spread : []), chart];
   return {
-    event: [counts, share, ...(time > 0 ? [times] : []), chart],
+    event: [counts, share, ...(time ? [times] : []), chart],
     value: [counts, share, ...spread, chart],
-    timer: [
-      times,
-      figureColumn("Self", self, (row) => duration(self(row))),
-      counts,
-      ...spread,
-      chart,
-    ],
-    sampled: [times, counts, ...spread, chart],
+    timer: scope,
+    sampled: scope,
   }[kind];
 }
 
@@ -128,15 +143,16 @@ function keyCard(section, byModule) {
     textColumn(
       "Key",
       (row) => row[0],
-      (row) => (row[4] ? button("link", row[0], () => pick(row)) : row[0]),
+      (row) => (hasPlot(row) ? button("link", row[0], () => pick(row)) : row[0]),
     ),
   ];
   if (byModule) names.push(textColumn("Module", (row) => row[1]));
   const table = new Table([...names, ...figures], rows, 10);
   table.sort(figures[0]);
   // The longest timer is often called once, which makes a dull plot.
-  const leaders = table.rows.slice(0, table.rowsAtOnce);
-  showPlot(leaders.find((row) => (row[4]?.buckets.length ?? 0) > 1) ?? leaders[0]);
+  const leaders = table.rows.slice(0, table.rowsAtOnce).filter(hasPlot);
+  const first = leaders.find((row) => (row[4]?.buckets.length ?? 0) > 1) ?? leaders[0];
+  if (first) showPlot(first);
 
   const totals = [
     counted(section.count, KIND_NOUNS[kind]),
@@ -197,7 +213,9 @@ function keyPanel({ sections, byModule }) {
 
 /** @param {ReportData} data */
 function reportPanels(data) {
-  const flame = data.tree.length ? [new FlameGraph(data.tree).node] : [];
+  const flame = [];
+  if (data.tree.length) flame.push(new FlameGraph(data.tree, "timer").node);
+  if (data.sampledTree.length) flame.push(new FlameGraph(data.sampledTree, "sampled").node);
   if (data.sections.length === 0) return [element("p", "", "Nothing was recorded."), ...flame];
   const keys = keyPanel(data);
   return [overview(data.sections, keys.open), ...flame, keys.node];

@@ -50,12 +50,13 @@ function percent(part, whole) {
 /**
  * A time, marked if it is an estimate.
  * @param {Kind} kind
- * @param {number} nanoseconds
+ * @param {number | null} nanoseconds
  * @param {number} margin
  * @param {string} sign
  */
 function timeText(kind, nanoseconds, margin, sign = "") {
-  if (kind === "value" || (kind === "event" && nanoseconds === 0)) return "";
+  if (kind === "value" || nanoseconds === null) return "";
+  if (kind !== "timer" && nanoseconds === 0 && margin === 0) return "";
   const mark = kind === "timer" ? "" : sign || nanoseconds < 0 ? "~ " : "~";
   const time = mark + sign + duration(nanoseconds);
   return kind === "sampled" ? `${time} ± ${duration(margin)}` : time;

@@ -1,4 +1,4 @@
-#include "perftrack/query/timer_tree.hpp"
+#include "perftrack/query/scope_tree.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -13,33 +13,55 @@ namespace {
 
 constexpr std::size_t kNoParent = CallNode::kNoParent;
 
-std::vector<TimerNode> NodesOfAllTimers(const Snapshot& snapshot) {
-  std::vector<TimerNode> nodes;
+}  // namespace
+
+// Parents come before their children.
+std::vector<ScopeNode> ScopeTree::Gather(const Snapshot& snapshot) {
+  std::vector<ScopeNode> nodes;
+  std::vector<std::size_t> indexes;  // From the snapshot's tree into `nodes`.
   std::vector<bool> has_node(snapshot.size());
-  for (const CallNode& node : snapshot.call_tree()) {
+  Int128 in_nodes = 0;
+  for (CallNode node : snapshot.call_tree()) {
+    indexes.push_back(nodes.size());
+    if (node.kind != kind_) continue;
+    if (node.parent != kNoParent) node.parent = indexes[node.parent];
     nodes.push_back({node});
-    const Record* timer = model::FindRecord(
-        snapshot.records(), {node.category, node.key, 0, Kind::kTimer, node.module});
-    if (timer != nullptr) has_node[timer - snapshot.begin()] = true;
+    model::AddTo(in_nodes, node.self_ns);
+    const Record* scope =
+        model::FindRecord(snapshot.records(), {node.category, node.key, 0, kind_, node.module});
+    if (scope != nullptr) has_node[scope - snapshot.begin()] = true;
   }
+  recorded_ = !nodes.empty();
+
+  model::Totals keys;
+  std::vector<const Record*> without_node;
   for (const Section& section : Sections(snapshot)) {
-    if (section.kind != Kind::kTimer) continue;
-    for (const Record& timer : section.records) {
-      if (has_node[&timer - snapshot.begin()]) continue;
-      nodes.push_back({{kNoParent, timer.category, timer.key, timer.module, timer.count,
-                        timer.measures->self_ns}});
+    if (section.kind != kind_) continue;
+    for (const Record& scope : section.records) {
+      keys.Add(scope);
+      if (!has_node[&scope - snapshot.begin()] && scope.measures->unknown_nesting == 0) {
+        without_node.push_back(&scope);
+      }
     }
+  }
+  variance_ = keys.variance;
+  // A key also lacks a node if its paths were folded into their parents, which then have its time.
+  for (const Record* scope : without_node) {
+    Int128 with_it = in_nodes;
+    model::AddTo(with_it, scope->measures->self_ns);
+    if (recorded_ && with_it > keys.self_ns) continue;
+    in_nodes = with_it;
+    nodes.push_back({{kNoParent, scope->category, scope->key, scope->module, scope->count,
+                      scope->measures->self_ns, kind_}});
   }
   return nodes;
 }
 
-}  // namespace
-
-TimerTree::TimerTree(const Snapshot& snapshot) {
-  std::vector<TimerNode> nodes = NodesOfAllTimers(snapshot);
+ScopeTree::ScopeTree(const Snapshot& snapshot, Kind kind) : kind_(kind) {
+  std::vector<ScopeNode> nodes = Gather(snapshot);
   std::vector<std::size_t> sizes(nodes.size(), 1);  // Of each node's subtree.
   for (std::size_t i = nodes.size(); i-- > 0;) {
-    TimerNode& node = nodes[i];
+    ScopeNode& node = nodes[i];
     model::AddTo(node.total_ns, node.self_ns);
     model::AddTo(node.parent == kNoParent ? total_ns_ : nodes[node.parent].total_ns, node.total_ns);
     if (node.parent != kNoParent) sizes[node.parent] += sizes[i];
@@ -64,7 +86,7 @@ TimerTree::TimerTree(const Snapshot& snapshot) {
       next = indexes[parent] + 1;
     }
     indexes[i] = next;
-    TimerNode& moved = nodes_[next] = nodes[i];
+    ScopeNode& moved = nodes_[next] = nodes[i];
     next += sizes[i];
     if (parent == kNoParent) continue;
     moved.parent = indexes[parent];
@@ -72,7 +94,7 @@ TimerTree::TimerTree(const Snapshot& snapshot) {
   }
 }
 
-std::string TimerTree::FrameName(const CallNode& node, std::string_view reserved) const {
+std::string ScopeTree::FrameName(const CallNode& node, std::string_view reserved) const {
   if (!spans_categories_) return text::ShowName(node.key, reserved);
   return text::ShowName(node.category, std::string(reserved) + ':') + ':' +
          text::ShowName(node.key, reserved);
