@@ -85,7 +85,7 @@ class Watch {
   Watch& operator=(const Watch&) = default;
 
   PERFTRACK_MAY_FAIL_ std::uint64_t Count(CategoryName category, detail::KeyName key) const {
-    return Growth(category, key.size() != 0 ? key.data() : "", key.size());
+    return Growth(category, key.data() != nullptr ? key.data() : "", key.size());
   }
   PERFTRACK_MAY_FAIL_ std::uint64_t Total(CategoryName category) const {
     return Growth(category, nullptr, 0);

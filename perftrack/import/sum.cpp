@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "perftrack/model/prices.hpp"
+#include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/typical_costs.hpp"
 
 namespace perftrack::importing {
 namespace {
@@ -39,20 +40,18 @@ void Sum::AddMeasured(std::string_view category, std::string_view key, Kind kind
 }
 
 void Sum::AddAndPrice(const Snapshot& snapshot, const std::string& host) {
-  // The DLR's model names the categories that can be measured, without measuring them.
+  const detail::SnapshotData& data = *snapshot.data();
+  // Older files do not say which events came through perftrack::Categories, so there the name
+  // decides. The DLR's model has the names.
+  const bool by_name = data.most_cpu_ns == 0;
   const CostModel measurable = CostModel::Dlr();
-  std::vector<std::string_view> lacking;
-  for (const Price& price : measurable.prices()) {
-    if (PriceOf(snapshot.origin().prices, price.category) == nullptr &&
-        !model::IsMeasuredInPlace(snapshot.records(price.category), snapshot.origin())) {
-      lacking.emplace_back(price.category);
-    }
+  Unpriced& unpriced = unpriced_[host];
+  for (const Record& event :
+       model::UnpricedEvents(by_name ? data.records : data.built_in_events, data)) {
+    if (PriceOf(measurable.prices(), event.category) != nullptr) unpriced.events.Add(event);
   }
-  for (const Record& record : snapshot) {
-    const bool waits = record.kind == Kind::kEvent &&
-                       std::find(lacking.begin(), lacking.end(), record.category) != lacking.end();
-    (waits ? unpriced_[host] : builder_).Add(record);
-  }
+  model::AddTo(unpriced.cpu_ns, by_name ? UINT64_MAX : data.most_cpu_ns);
+  for (const Record& record : snapshot) Add(record);
   Add(snapshot.call_tree());
   Add(snapshot.origin());
 }
@@ -62,7 +61,10 @@ void Sum::Take(Sum& other) {
   for (const Record& record : priced) Add(record);
   Add(priced.call_tree());
   Add(priced.origin());
-  for (auto& [host, events] : other.unpriced_) unpriced_[host].Add(events.Build());
+  for (auto& [host, unpriced] : other.unpriced_) {
+    unpriced_[host].events.Add(unpriced.events.Build());
+    model::AddTo(unpriced_[host].cpu_ns, unpriced.cpu_ns);
+  }
   other = {};
 }
 
@@ -83,9 +85,13 @@ CostModel Sum::CostsFor(const Snapshot& events, const std::string& host) const {
 }
 
 Snapshot Sum::Finish() {
-  for (auto& [host, builder] : unpriced_) {
-    const Snapshot events = builder.Build();
-    builder_.Add(WithCosts(events, CostsFor(events, host)));
+  for (auto& [host, unpriced] : unpriced_) {
+    const Snapshot events = unpriced.events.Build();
+    Origin prices;
+    model::PriceWithin(
+        events.records(), CostsFor(events, host), unpriced.cpu_ns,
+        [&](const Record& cost) { builder_.Add(cost); }, prices);
+    builder_.Add(prices);
   }
   return builder_.Build();
 }

@@ -12,7 +12,7 @@ namespace perftrack::importing {
 
 using Femtoseconds = std::chrono::duration<double, std::femto>;
 
-// All that one thread has read. Events that lack a cost are kept apart until every file is in, so
+// All that one thread has read. Events that lack a cost are priced once every file is in, so
 // that the cost they get does not depend on the order of reading.
 class Sum {
  public:
@@ -25,7 +25,8 @@ class Sum {
   void AddMeasured(std::string_view category, std::string_view key, Kind kind, Distribution values);
 
   // Adds a snapshot from `host`, which is empty if unknown. Where it has neither a cost nor scopes
-  // for Exceptions, Fields or Methods, they get the lowest typical cost on that host, or else here.
+  // for the built-in Exceptions, Fields or Methods, they get the lowest typical cost on that host,
+  // or else here.
   void AddAndPrice(const Snapshot& snapshot, const std::string& host);
 
   // Leaves the other empty.
@@ -34,10 +35,15 @@ class Sum {
   Snapshot Finish();
 
  private:
+  struct Unpriced {
+    SnapshotBuilder events;
+    std::uint64_t cpu_ns = 0;  // They cannot have cost more.
+  };
+
   CostModel CostsFor(const Snapshot& events, const std::string& host) const;
 
   SnapshotBuilder builder_;
-  std::map<std::string, SnapshotBuilder> unpriced_;                        // By host.
+  std::map<std::string, Unpriced> unpriced_;                               // By host.
   std::map<std::pair<std::string, std::string>, std::uint64_t> measured_;  // By host and category.
   bool has_nanosecond_clock_ = false;
 };

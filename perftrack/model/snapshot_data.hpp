@@ -16,6 +16,8 @@ struct SnapshotData {
   // Fresh from a store only: the events that came through perftrack::Categories, which alone may
   // be given a typical cost.
   std::vector<Record> built_in_events{};
+  // Likewise. It is the most processor time that the store's threads can have had, or 0 if unknown.
+  std::uint64_t most_cpu_ns = 0;
 };
 
 }  // namespace perftrack::detail

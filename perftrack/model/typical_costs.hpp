@@ -4,23 +4,26 @@
 
 #include <fmt/format.h>
 
+#include "perftrack/model/prices.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/model/totals.hpp"
 
 namespace perftrack::model {
 
-inline std::vector<Record> UnpricedEvents(const detail::SnapshotData& data) {
-  std::vector<Record> events = data.built_in_events;
-  std::erase_if(events, [&](const Record& event) {
-    // Scopes sort last in their category.
-    const auto end =
-        std::partition_point(data.records.begin(), data.records.end(),
-                             [&](const Record& r) { return r.category <= event.category; });
-    const auto& prices = data.origin.prices;
-    return IsScope(end[-1].kind) ||
-           std::any_of(prices.begin(), prices.end(),
-                       [&](const Price& price) { return price.category == event.category; });
-  });
+// Those of `candidates`, which are records of `data`, that are events in a category with neither a
+// price nor scopes.
+inline std::vector<Record> UnpricedEvents(std::span<const Record> candidates,
+                                          const detail::SnapshotData& data) {
+  std::vector<Record> events;
+  std::copy_if(
+      candidates.begin(), candidates.end(), std::back_inserter(events), [&](const Record& event) {
+        // Scopes sort last in their category.
+        const auto end =
+            std::partition_point(data.records.begin(), data.records.end(),
+                                 [&](const Record& r) { return r.category <= event.category; });
+        return event.kind == Kind::kEvent && !IsScope(end[-1].kind) &&
+               PricesOf(data.origin, event.category).empty();
+      });
   return events;
 }
 
@@ -36,10 +39,11 @@ void PriceWithin(std::span<const Record> events, const CostModel& typical, std::
     if (count == 0) continue;
     if (static_cast<double>(count) * static_cast<double>(price.lowest_fs) >
         1e6 * static_cast<double>(cpu_ns)) {
-      origin.notices.push_back(fmt::format(
-          "{} has no cost: a typical one would come to more processor time than the program had. "
-          "Measure it with a scope, or set its cost.",
-          price.category));
+      origin.notices.push_back(
+          fmt::format("{} has no cost: a typical one would come to more processor time than the "
+                      "program is known to have had. "
+                      "Measure it with a scope, or set its cost.",
+                      price.category));
       continue;
     }
     origin.prices.push_back(price);

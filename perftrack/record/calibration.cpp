@@ -105,7 +105,7 @@ CostModel MeasureCosts(const std::function<bool(std::string_view)>& wanted) {
 }
 
 void AddTypicalCosts(detail::SnapshotData& data) {
-  const std::vector<Record> events = model::UnpricedEvents(data);
+  const std::vector<Record> events = model::UnpricedEvents(data.built_in_events, data);
   const CostModel typical = MeasureCosts([&](std::string_view category) {
     return std::any_of(events.begin(), events.end(),
                        [&](const Record& event) { return event.category == category; });

@@ -14,12 +14,12 @@ namespace {
 #define PERFTRACK_ROOM_FOR(pieces) \
   static_cast<Part*>(__builtin_alloca((pieces).size() * sizeof(Part)))
 
-[[gnu::noinline]] void* FindNew(perftrack_site& site, Pieces pieces) {
+[[gnu::noinline]] void* FindNew(perftrack_site& site, Pieces pieces, unsigned fixed) noexcept {
   // Leaving out a category that varies takes no system call. A constant key is counted unnamed.
   if (store::Load(site.tag) != 0 && site.route != PERFTRACK_COUNTED_ && !IsChosen(pieces[0]))
     return nullptr;
   return OnSlowPath([&](Shard& shard) -> void* {
-    Register(site, pieces);
+    Register(site, pieces, fixed);
     const SpelledName spelled(site, pieces);
     if (site.route == PERFTRACK_COUNTED_ && CountInSlot(shard, site, spelled)) return nullptr;
     if (!spelled.chosen()) return nullptr;
@@ -35,35 +35,42 @@ namespace {
   });
 }
 
-[[gnu::noinline]] void* FindPair(perftrack_site* site, perftrack_piece category,
-                                 perftrack_piece key) {
-  const perftrack_piece pieces[] = {category, key};
-  return perftrack_v1_find(site, pieces, 2);
+// Puts the site's fixed pieces back around the one or two that vary.
+[[gnu::noinline]] void* FindWithFixed(perftrack_site* site, perftrack_piece first,
+                                      perftrack_piece second) noexcept {
+  if ((store::Load(site->tag) & tag::kIgnored) != 0 && site->route != PERFTRACK_COUNTED_)
+    return nullptr;
+  store::Load(site->category.shape, store::kAcquire);  // The site has read it with no order.
+  const FixedPieces& fixed = FixedPieces::Of(*site);
+  perftrack_piece pieces[10];  // Only the first eight can be fixed.
+  std::copy_n(fixed.pieces().begin(), fixed.count, pieces);
+  for (std::size_t i = 1; i < fixed.count; ++i) {
+    if ((fixed.mask >> i & 1) == 0) pieces[i] = std::exchange(first, second);
+  }
+  return FindNew(*site, {pieces, fixed.count}, 0);
 }
 
-// What Sign and FindIn come to for the usual category and one piece.
+// What Sign and FindIn come to for one part.
 PERFTRACK_ALWAYS_INLINE_ void* FindPart(perftrack_site* site, std::uint64_t site_tag,
-                                        perftrack_piece key, const Part& part) {
-  const Signature signature{{&part, 1}, site_tag + part.shape, part.Hash(site_tag)};
-  const store::Cell* cell = signature.FindIn(Shard::Current());
+                                        perftrack_piece only, const Part& part) {
+  const store::Cell* cell =
+      Signature{{&part, 1}, site_tag + part.shape, part.Hash(site_tag)}.FindIn(Shard::Current());
   return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind)
-                                            : FindPair(site, site->category, key);
+                                            : FindWithFixed(site, only, {});
 }
 
-bool IsShortText(const perftrack_piece& key) {
-  return key.shape >= 4 && key.shape <= static_cast<std::int64_t>(text::kShortText);
+bool IsShortText(const perftrack_piece& piece) {
+  return piece.shape >= 4 && piece.shape <= static_cast<std::int64_t>(text::kShortText);
 }
 
-// Apart, so that the others do not save the registers that these need.
-[[gnu::noinline]] void* FindShortText(perftrack_site* site, std::uint64_t site_tag,
-                                      perftrack_piece key) {
-  if (!IsShortText(key)) __builtin_unreachable();
-  return FindPart(site, site_tag, key, Part::Text(model::BytesOf(key), 0));
+// Each sort of piece has its own copy of the search, which saves only the registers that it needs.
+[[gnu::noinline]] void* FindShortText(perftrack_site* site, perftrack_piece only) noexcept {
+  if (!IsShortText(only)) __builtin_unreachable();
+  return FindPart(site, store::Load(site->tag), only, Part::Text(model::BytesOf(only), 0));
 }
 
-[[gnu::noinline]] void* FindAnyText(perftrack_site* site, std::uint64_t site_tag,
-                                    perftrack_piece key) {
-  return FindPart(site, site_tag, key, Part::Of(key, true));
+[[gnu::noinline]] void* FindAnyText(perftrack_site* site, perftrack_piece only) noexcept {
+  return FindPart(site, store::Load(site->tag), only, Part::Of(only, true));
 }
 
 }  // namespace
@@ -72,25 +79,44 @@ bool IsShortText(const perftrack_piece& key) {
 using namespace perftrack;
 using namespace perftrack::record;
 
-void* perftrack_v1_find_one(perftrack_site* site, perftrack_piece category,
-                            perftrack_piece key) noexcept {
-  const uint64_t site_tag = store::Load(site->tag, store::kAcquire);
-  if (PERFTRACK_UNLIKELY_(site_tag == 0 || !IsUsualCategory(*site, category)))
-    return FindPair(site, category, key);
-  if (IsShortText(key)) return FindShortText(site, site_tag, key);
-  if (key.shape >= 0 || (tag::IsByText(site_tag, 1) && model::IsString(key)))
-    return FindAnyText(site, site_tag, key);
-  return FindPart(site, site_tag, key, Part::Word(key));
+void* perftrack_v1_find_one(perftrack_site* site, perftrack_piece only) noexcept {
+  if (IsShortText(only)) return FindShortText(site, only);
+  const uint64_t site_tag = store::Load(site->tag);
+  if (PERFTRACK_UNLIKELY_(only.shape >= 0) ||
+      PERFTRACK_UNLIKELY_(tag::IsByText(site_tag, 0) && model::IsString(only))) {
+    return FindAnyText(site, only);
+  }
+  return FindPart(site, site_tag, only, Part::Word(only));
 }
 
-void* perftrack_v1_find(perftrack_site* site, const perftrack_piece* given, size_t count) noexcept {
-  const Pieces pieces(given, count);
-  if ((store::Load(site->tag) & tag::kIgnored) != 0 && site->route != PERFTRACK_COUNTED_ &&
-      IsUsualCategory(*site, pieces[0]))
-    return nullptr;
+void* perftrack_v1_find_two(perftrack_site* site, perftrack_piece first,
+                            perftrack_piece second) noexcept {
+  const uint64_t site_tag = store::Load(site->tag);
+  const auto find = [&](const Part& a, const Part& b) __attribute__((always_inline)) {
+    const Part parts[] = {a, b};
+    return Signature{parts, site_tag + b.shape, b.Hash(a.Hash(site_tag))}.FindIn(Shard::Current());
+  };
   const store::Cell* cell =
-      Sign(*site, pieces, PERFTRACK_ROOM_FOR(pieces)).FindIn(Shard::Current());
-  return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind) : FindNew(*site, pieces);
+      IsShortText(first) && IsShortText(second)
+          ? find(Part::Text(model::BytesOf(first), 0), Part::Text(model::BytesOf(second), 0))
+          : find(Part::Of(first, tag::IsByText(site_tag, 0)),
+                 Part::Of(second, tag::IsByText(site_tag, 1)));
+  return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind)
+                                            : FindWithFixed(site, first, second);
+}
+
+void* perftrack_v1_find(perftrack_site* site, const perftrack_piece* given, size_t count,
+                        unsigned fixed) noexcept {
+  const Pieces pieces(given, count);
+  if (const uint64_t site_tag = store::Load(site->tag, store::kAcquire); site_tag != 0) {
+    if ((site_tag & tag::kIgnored) != 0 && site->route != PERFTRACK_COUNTED_ &&
+        IsUsualCategory(*site, pieces[0]))
+      return nullptr;
+    const store::Cell* cell =
+        Sign(*site, pieces, PERFTRACK_ROOM_FOR(pieces)).FindIn(Shard::Current());
+    if (PERFTRACK_LIKELY_(cell != nullptr)) return TargetIn(*cell, site->kind);
+  }
+  return FindNew(*site, pieces, fixed);
 }
 
 void* perftrack_v1_find_printed(perftrack_site* site, perftrack_piece category, const char* format,
@@ -109,10 +135,11 @@ void* perftrack_v1_find_printed(perftrack_site* site, perftrack_piece category, 
     va_start(arguments, format);
     std::vsnprintf(large.get(), room, format, arguments);
     va_end(arguments);
-  } else if (size < 0 || room > sizeof usual) {
-    return perftrack_v1_find_one(site, category,
-                                 perftrack_pointer("(unprintable)", PERFTRACK_STRING_));
   }
-  return perftrack_v1_find_one(site, category,
-                               {reinterpret_cast<uintptr_t>(large ? large.get() : usual), size});
+  const char* text = large ? large.get() : usual;
+  const perftrack_piece pieces[] = {category,
+                                    size < 0 || (room > sizeof usual && !large)
+                                        ? perftrack_pointer("(unprintable)", PERFTRACK_STRING_)
+                                        : perftrack_piece{reinterpret_cast<uintptr_t>(text), size}};
+  return perftrack_v1_find(site, pieces, 2, 0);
 }

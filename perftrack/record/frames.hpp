@@ -75,7 +75,7 @@ struct TimerCosts {
 };
 
 struct OpenTimers {
-  // The clock's epoch if the fast paths may run. Otherwise it has one of these bits too.
+  // The clock's epoch if the fast paths may run. Otherwise it has this bit too, or is kBusy.
   static constexpr std::uint64_t kOtherClock = std::uint64_t{1} << 32;
   static constexpr std::uint64_t kBusy = std::uint64_t{1} << 33;  // A signal handler must keep out.
 

@@ -44,7 +44,7 @@ void* TryTarget(Shard& shard, const Name& name, std::uint64_t most_keys, Need ne
   if (name.label.kind != PERFTRACK_EVENT_) {
     store::Body* body = BodyOf(shard, *cell, need);
     if (body == nullptr || !shard.MakeRoom(need)) return nullptr;
-    cell->events.count = reinterpret_cast<std::uintptr_t>(&body->last);
+    cell->events.count = reinterpret_cast<std::uintptr_t>(&body->shared);
   }
   const std::uint32_t key = cell->item.id;
   shard.Insert(cell->link,
@@ -73,7 +73,10 @@ void* TargetOf(Shard& shard, const Name& name, Need need, const Signature* signa
 store::Body* BodyOf(Shard& shard, const Cell& cell, Need need) {
   if (auto* known = shard.Find<store::Body>(kBodyTag, cell.item.id)) return known;
   return shard.AddLinked<store::Body>(store::Type::kBody, cell.item.id, kBodyTag, need,
-                                      [&](store::Body& body) { body.cell = &cell; });
+                                      [&](store::Body& body) {
+                                        body.cell = &cell;
+                                        body.shared.buckets = &no_buckets;
+                                      });
 }
 
 }  // namespace perftrack::record

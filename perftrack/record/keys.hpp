@@ -15,13 +15,17 @@ void* TargetOf(Shard& shard, const store::Name& name, Need need,
 // The shard's body for the key of a cell, which may be another shard's; or null.
 store::Body* BodyOf(Shard& shard, const store::Cell& cell, Need need);
 
+// What a body has until it needs real buckets. Its span sends every value to the library.
+inline constinit perftrack_buckets no_buckets{};
+
 inline void* TargetIn(const store::Cell& cell, unsigned kind) {
-  if (kind == PERFTRACK_EVENT_) return const_cast<std::uint64_t*>(&cell.events.count);
+  if (PERFTRACK_LIKELY_(kind == PERFTRACK_EVENT_))
+    return const_cast<std::uint64_t*>(&cell.events.count);
   return reinterpret_cast<void*>(cell.events.count);
 }
 
 inline store::Body& BodyAt(void* target) {
-  return *store::Around<store::Body>(target, offsetof(store::Body, last));
+  return *store::Around<store::Body>(target, offsetof(store::Body, shared));
 }
 
 // Returns `action(shard)` with the calling thread's shard. If memory runs out, the event is counted

@@ -64,9 +64,9 @@ perftrack_sampler perftrack_v1_begin_sample(void* target, uintptr_t anchor) noex
   // Recursion always comes here, since a scope that was left behind looks just like it.
   if (node->role == store::Role::kPath && node->recursive == 0) {
     // A signal handler must not find the new mark beside the old outer one, or the other way round.
-    PERFTRACK_STORE_(body.last.outer, nullptr);
-    PERFTRACK_STORE_(body.last.mark, &node->mark);
-    PERFTRACK_STORE_(body.last.outer, &outer.mark);
+    PERFTRACK_STORE_(body.shared.last.outer, nullptr);
+    PERFTRACK_STORE_(body.shared.last.mark, &node->mark);
+    PERFTRACK_STORE_(body.shared.last.outer, &outer.mark);
   }
   node->mark.anchor = anchor;
   store::Store(node->mark.step, 0);
@@ -75,14 +75,14 @@ perftrack_sampler perftrack_v1_begin_sample(void* target, uintptr_t anchor) noex
 }
 
 // `thread` is the one that began the scope. After a fork it is not in use, and may read as zeros.
-void perftrack_v1_end_sample(perftrack_thread* thread, perftrack_sampler scope,
+void perftrack_v1_end_sample(perftrack_thread* thread, perftrack_mark* outer, perftrack_mark* mark,
                              uintptr_t anchor) noexcept {
   const perftrack_mark* current = store::Load(thread->mark, store::kAcquire);
-  const perftrack_mark* own = scope.mark != nullptr ? scope.mark : scope.outer;
+  const perftrack_mark* own = mark != nullptr ? mark : outer;
   if (current == nullptr) return;
   if (current != own) storage::Flag(store::kScopesOverlapped);
   // If it is not in the path, a scope around it has ended first, and has cleared it away.
   if (!IsInPath(own, current)) return;
-  if (scope.mark == nullptr) store::Store(scope.outer->step, SavedStep(anchor), store::kRelease);
-  store::Store(thread->mark, scope.outer, store::kRelease);
+  if (mark == nullptr) store::Store(outer->step, SavedStep(anchor), store::kRelease);
+  store::Store(thread->mark, outer, store::kRelease);
 }

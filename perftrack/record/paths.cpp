@@ -82,9 +82,4 @@ Node* AddHeavyPath(Shard& shard, Node& path, Body& body) {
   return FindOrAdd(shard, Role::kPath, path, &body, IsInPath(path, body));
 }
 
-void CountCall(Node* node) {
-  if (node == nullptr) return storage::Count(storage::Header().dropped);
-  PERFTRACK_ADD_(node->mark.calls, 1);
-}
-
 }  // namespace perftrack::record

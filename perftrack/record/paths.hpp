@@ -3,6 +3,7 @@
 #define PERFTRACK_RECORD_PATHS_HPP_
 
 #include "perftrack/record/shard.hpp"
+#include "perftrack/record/storage.hpp"
 
 namespace perftrack::record {
 
@@ -36,7 +37,10 @@ Position Descend(Shard& shard, store::Node& path, store::Body& body, bool folded
 store::Node* AddHeavyPath(Shard& shard, store::Node& path, store::Body& body);
 
 // With a null node, it counts the call as dropped.
-void CountCall(store::Node* node);
+inline void CountCall(store::Node* node) {
+  if (PERFTRACK_UNLIKELY_(node == nullptr)) return storage::Count(storage::Header().dropped);
+  PERFTRACK_ADD_(node->mark.calls, 1);
+}
 
 }  // namespace perftrack::record
 

@@ -73,11 +73,14 @@ struct Shard {
     // The mask first: if a signal handler grows the table in between, the old mask still fits.
     const std::size_t low_bits = PERFTRACK_LOAD_(mask);
     store::Link* const* const links = PERFTRACK_LOAD_(table);
-    for (;; ++hash) {
-      store::Link* link = links[hash & low_bits];
-      if (PERFTRACK_UNLIKELY_(link == nullptr)) return nullptr;
-      if (PERFTRACK_LIKELY_(matches(*link))) return store::Around<T>(link, offsetof(T, link));
+    store::Link* link = links[hash & low_bits];
+    while (PERFTRACK_UNLIKELY_(link == nullptr) || PERFTRACK_UNLIKELY_(!matches(*link))) {
+      if (link == nullptr) return nullptr;
+      link = links[++hash & low_bits];
     }
+    T* found = store::Around<T>(link, offsetof(T, link));
+    if (found == nullptr) __builtin_unreachable();
+    return found;
   }
 
   static store::Link LinkById(std::uint64_t tag, std::uint32_t key) {

@@ -18,19 +18,30 @@ namespace tag {
 constexpr std::uint64_t kHasCategory = 1 << 16;  // It is not the site's usual one.
 constexpr std::uint64_t kIgnored = 1 << 17;      // The usual category is not among those chosen.
 constexpr unsigned kIdShift = 18;
-// A string that is read-only, such as a literal or a type's name, is known by its address alone.
-// Once a piece has been a string that is not, it has a bit set here, and goes by its text.
+// A string that is read-only, such as a type's name, is known by its address alone. Once a part of
+// the signature has been a string that is not, it has a bit set here, and goes by its text.
 constexpr unsigned kByTextShift = 48;
-constexpr std::size_t kPiecesByAddress = 15;
+constexpr std::size_t kPartsByAddress = 15;
 
-inline bool IsByText(std::uint64_t tag, std::size_t piece) {
-  return piece >= kPiecesByAddress || (tag >> (kByTextShift + piece) & 1) != 0;
+inline bool IsByText(std::uint64_t tag, std::size_t part) {
+  return part >= kPartsByAddress || (tag >> (kByTextShift + part) & 1) != 0;
 }
 }  // namespace tag
 
+// What is the same at each call of a site, as its first call gave it. The pieces follow.
+struct FixedPieces {
+  static const FixedPieces& Of(const perftrack_site& site) {
+    return *static_cast<const FixedPieces*>(store::Load(site.fixed, store::kAcquire));
+  }
+  Pieces pieces() const { return {reinterpret_cast<const perftrack_piece*>(this + 1), count}; }
+
+  std::uint64_t mask;  // A bit for each piece of the key that is fixed.
+  std::size_t count;
+};
+
 inline bool IsUsualCategory(const perftrack_site& site, const perftrack_piece& category) {
-  return category.value == PERFTRACK_LOAD_(site.category.value) &&
-         category.shape == PERFTRACK_LOAD_(site.category.shape);
+  return category.shape == store::Load(site.category.shape, store::kAcquire) &&
+         category.value == store::Load(site.category.value);
 }
 
 // One piece of a signature: either text, or one word.
@@ -84,7 +95,7 @@ struct Signature {
   PERFTRACK_ALWAYS_INLINE_ store::Cell* FindIn(const Shard& shard) const {
     return shard.Probe<store::Cell>(
         hash, [&](const store::Link& link) __attribute__((always_inline)) {
-          if (link.tag != tag) return false;
+          if (PERFTRACK_UNLIKELY_(link.tag != tag)) return false;
           const char* bytes = reinterpret_cast<const char*>(&link + 1);
           for (const Part& part : parts.first(parts.size() - 1)) {
             if (text::LoadWord<std::uint16_t>(bytes) != part.shape || !part.Equals(bytes + 2))
@@ -116,17 +127,31 @@ struct Signature {
   std::uint64_t hash;
 };
 
+// Calls `visit(piece, number)` for each piece that goes into the signature. The site is registered.
+template <class Visit>
+PERFTRACK_ALWAYS_INLINE_ void ForEachVarying(const perftrack_site& site, Pieces pieces,
+                                             Visit visit) {
+  std::uint64_t skipped = FixedPieces::Of(site).mask | (IsUsualCategory(site, pieces[0]) ? 1 : 0);
+  std::size_t number = 0;
+  for (const perftrack_piece& piece : pieces) {
+    if ((skipped & 1) == 0) visit(piece, number++);
+    skipped >>= 1;
+  }
+}
+
 // `room` has a part for each piece.
 PERFTRACK_ALWAYS_INLINE_ Signature Sign(const perftrack_site& site, Pieces pieces, Part* room) {
   const std::uint64_t site_tag = store::Load(site.tag, store::kAcquire);
-  const std::size_t first = IsUsualCategory(site, pieces[0]) ? 1 : 0;
   std::uint64_t hash = site_tag;
-  for (std::size_t i = first; i < pieces.size(); ++i) {
-    room[i] = Part::Of(pieces[i], tag::IsByText(site_tag, i));
-    hash = room[i].Hash(hash);
-  }
-  return {{room + first, room + pieces.size()},
-          site_tag + (first == 0 ? tag::kHasCategory : 0) + room[pieces.size() - 1].shape,
+  Part* end = room;
+  ForEachVarying(
+      site,
+      pieces, [&](const perftrack_piece& piece, std::size_t number) __attribute__((always_inline)) {
+        *end = Part::Of(piece, tag::IsByText(site_tag, number));
+        hash = end++->Hash(hash);
+      });
+  return {{room, end},
+          site_tag + (IsUsualCategory(site, pieces[0]) ? 0 : tag::kHasCategory) + end[-1].shape,
           hash};
 }
 

@@ -31,32 +31,38 @@ bool IsImmutable(const perftrack_site& site, const perftrack_piece& text) {
   return text.value == 0 || os::IsImmutable(reinterpret_cast<const void*>(text.value), &site);
 }
 
-void RegisterFirst(perftrack_site& site, const perftrack_piece& category) {
+void RegisterFirst(perftrack_site& site, Pieces pieces, std::uint64_t mask) {
   std::string path(PATH_MAX, '\0');
   const std::string_view module =
       site.module != nullptr ? site.module : os::ModuleName(&site, path);
-  // No category has the shape of a number.
-  const perftrack_piece usual =
-      IsImmutable(site, category) ? category : perftrack_word(0, PERFTRACK_SIGNED_);
-  const std::uint64_t ignored = IsChosen(category) ? 0 : tag::kIgnored;
+  const bool has_category = (mask & 1) != 0 || IsImmutable(site, pieces[0]);
+  const std::uint64_t ignored = IsChosen(pieces[0]) ? 0 : tag::kIgnored;
+  mask &= ~(UINT64_MAX << (pieces.size() - 1) << 1) & ~std::uint64_t{1};
+  if (std::popcount(mask) + 1U == pieces.size()) mask = 0;  // A signature needs one part at least.
   const Lock lock;
   if (store::Load(site.tag) != 0) return;
+  auto* fixed =
+      static_cast<FixedPieces*>(os::AllocateForever(sizeof(FixedPieces) + pieces.size_bytes()));
+  if (fixed == nullptr) throw std::bad_alloc();
+  *fixed = {mask, pieces.size()};
+  std::copy(pieces.begin(), pieces.end(), reinterpret_cast<perftrack_piece*>(fixed + 1));
   site.module_id = ModuleId(module.substr(0, PATH_MAX));
-  store::Store(site.category.shape, usual.shape);
-  store::Store(site.category.value, usual.value);
+  store::Store(site.fixed, fixed, store::kRelease);
+  if (has_category) store::Store(site.category.value, pieces[0].value);
+  if (has_category) store::Store(site.category.shape, pieces[0].shape, store::kRelease);
   store::Store(site.tag, ++site_count << tag::kIdShift | ignored, store::kRelease);
 }
 
 }  // namespace
 
-void Register(perftrack_site& site, Pieces pieces) {
-  if (store::Load(site.tag, store::kAcquire) == 0) RegisterFirst(site, pieces[0]);
-  for (std::size_t i = IsUsualCategory(site, pieces[0]) ? 1 : 0; i < pieces.size(); ++i) {
-    if (model::IsString(pieces[i]) && !tag::IsByText(store::Load(site.tag), i) &&
-        !IsImmutable(site, pieces[i])) {
-      std::atomic_ref(site.tag) |= std::uint64_t{1} << (tag::kByTextShift + i);
+void Register(perftrack_site& site, Pieces pieces, std::uint64_t fixed) {
+  if (store::Load(site.tag, store::kAcquire) == 0) RegisterFirst(site, pieces, fixed);
+  ForEachVarying(site, pieces, [&](const perftrack_piece& piece, std::size_t number) {
+    if (model::IsString(piece) && !tag::IsByText(store::Load(site.tag), number) &&
+        !IsImmutable(site, piece)) {
+      std::atomic_ref(site.tag) |= std::uint64_t{1} << (tag::kByTextShift + number);
     }
-  }
+  });
 }
 
 bool IsChosen(const perftrack_piece& category) {

@@ -8,9 +8,9 @@
 
 namespace perftrack::record {
 
-// Gives the site its tag, module and usual category if it has none, and notes which of these pieces
-// cannot go by their address. On the slow path only.
-void Register(perftrack_site& site, Pieces pieces);
+// Gives the site its tag, module and fixed pieces if it has none, and notes which of these pieces
+// cannot go by their address. On the slow path only. It may throw bad_alloc.
+void Register(perftrack_site& site, Pieces pieces, std::uint64_t fixed);
 
 // Whether PERFTRACK lets this category be recorded.
 bool IsChosen(const perftrack_piece& category);

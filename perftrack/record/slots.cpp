@@ -84,7 +84,7 @@ bool PrepareRow(perftrack_site& site, const perftrack_piece& category,
                 const perftrack_names& names) {
   return OnSlowPath([&](Shard& shard) -> void* {
            if (store::Load(site.slot) == UINT32_MAX) {
-             Register(site, {&category, 1});
+             Register(site, KeyAt(category, names, perftrack_word(0, PERFTRACK_UNSIGNED_)), 0);
              std::vector<SpelledName> row;
              for (std::size_t i = 0; i < names.size && IsChosen(category); ++i) {
                row.emplace_back(site,
@@ -131,7 +131,7 @@ void perftrack_v1_count_indexed(perftrack_site* site, perftrack_piece category,
     return;
   }
   const auto key = KeyAt(category, *names, index);
-  void* target = perftrack_v1_find_one(site, key[0], key[1]);
+  void* target = perftrack_v1_find(site, key.data(), key.size(), 0);
   if (site->kind == PERFTRACK_EVENT_) return perftrack_add_event(target);
   if (target == nullptr) return;
   Shard& shard = Shard::Current();

@@ -6,7 +6,6 @@
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/paths.hpp"
-#include "perftrack/record/values.hpp"
 
 namespace perftrack::record {
 namespace {
@@ -16,30 +15,23 @@ using store::Load;
 using store::Node;
 using store::Store;
 
-// A timer's fields may be any bytes, if the unit that began it has recording compiled out.
-constexpr std::uint64_t kCheck = 0x7065726674726163;
 // Past the limit on paths, one is added each time that folded calls have taken this long.
 constexpr std::uint64_t kHeavyNs = 1'000'000;
 
-class Busy {
+PERFTRACK_ALWAYS_INLINE_ void SetState(OpenTimers& timers, std::uint64_t state) {
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+  timers.state = state;
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+
+class Busy : os::Guard {
  public:
-  PERFTRACK_ALWAYS_INLINE_ explicit Busy(OpenTimers& timers)
-      : timers_(timers), state_(timers.state) {
-    Set(state_ | OpenTimers::kBusy);
-  }
-  Busy(const Busy&) = delete;
-  Busy& operator=(const Busy&) = delete;
-  PERFTRACK_ALWAYS_INLINE_ ~Busy() { Set(state_); }
+  explicit Busy(OpenTimers& timers) : timers_(timers) { SetState(timers_, OpenTimers::kBusy); }
+  ~Busy() { SetState(timers_, state_); }
 
  private:
-  PERFTRACK_ALWAYS_INLINE_ void Set(std::uint64_t state) {
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    timers_.state = state;
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-  }
-
   OpenTimers& timers_;
-  std::uint64_t state_;
+  std::uint64_t state_ = timers_.state;
 };
 
 PERFTRACK_ALWAYS_INLINE_ void Begin(perftrack_timer& timer, void* frame, Node& node,
@@ -47,7 +39,7 @@ PERFTRACK_ALWAYS_INLINE_ void Begin(perftrack_timer& timer, void* frame, Node& n
   timer.frame = frame;
   timer.target = &node;
   timer.serial = serial;
-  timer.check = serial ^ kCheck;
+  timer.check = ~serial;
 }
 
 template <class ReadClock>
@@ -78,7 +70,7 @@ PERFTRACK_ALWAYS_INLINE_ void AddCall(Node& node, std::uint64_t ticks, std::uint
   Body& body = *node.body;
   PERFTRACK_ADD_(body.ns.count, ns);
   PERFTRACK_ADD_(body.ticks.count, ticks);
-  AddValue(body, static_cast<std::int64_t>(ns));
+  perftrack_add_value(&body.shared, static_cast<std::int64_t>(ns));
 }
 
 // Returns the call's ticks. Readers must see it closed before they see its time added.
@@ -93,7 +85,8 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t Close(Shard& shard, Frame& frame, std::ui
 // Timers of no key, which no reader counts, show what one costs here.
 [[gnu::noinline]] TimerCosts MeasureCosts(Shard& shard) {
   auto* body = static_cast<Body*>(OnSlowPath([](Shard& own) {
-    return own.Add<Body>(store::Type::kBody, store::kNoKey, 0, Need::kDetail, [](Body&) {});
+    return own.Add<Body>(store::Type::kBody, store::kNoKey, 0, Need::kDetail,
+                         [](Body& added) { added.shared.buckets = &no_buckets; });
   }));
   if (body == nullptr) return {};
   constexpr std::uint64_t kCalls = 128;
@@ -101,7 +94,7 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t Close(Shard& shard, Frame& frame, std::ui
     const std::uint64_t start = shard.timers.clock.Read();
     for (std::uint64_t i = 0; i < kCalls; ++i) {
       perftrack_timer timer;
-      perftrack_open_timer(&timer, &body->last, nullptr);
+      perftrack_open_timer(&timer, &body->shared, nullptr);
       perftrack_close_timer(&timer);
     }
     return (shard.timers.clock.Read() - start + kCalls / 2) / kCalls;
@@ -114,7 +107,7 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t Close(Shard& shard, Frame& frame, std::ui
       costs = {whole, (body->ticks.count - before + kCalls / 2) / kCalls, costs.recursive};
     }
     perftrack_timer outer;
-    perftrack_open_timer(&outer, &body->last, nullptr);
+    perftrack_open_timer(&outer, &body->shared, nullptr);
     costs.recursive = std::min(costs.recursive, time_calls());
     perftrack_close_timer(&outer);
   }
@@ -138,8 +131,7 @@ void LearnCosts(Shard& shard) {
 // Brings the thread's timers up to date with the clock, and with the thread itself if it is new.
 void Prepare(Shard& shard, std::uint32_t epoch) {
   OpenTimers& timers = shard.timers;
-  timers.state = OpenTimers::kBusy;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
+  SetState(timers, OpenTimers::kBusy);
   LeaveAllFrames(shard);
   timers.top = &timers.root;
   timers.root.shared.node = timers.root.shared.path = &shard.thread.root;
@@ -150,8 +142,7 @@ void Prepare(Shard& shard, std::uint32_t epoch) {
   timers.serial = std::uint64_t{epoch} << store::kEpochShift |
                   (timers.serial & ((std::uint64_t{1} << store::kEpochShift) - 1));
   timers.clock.Publish(epoch);
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  timers.state = epoch | (timers.clock.is_hardware() ? 0 : OpenTimers::kOtherClock);
+  SetState(timers, epoch | (timers.clock.is_hardware() ? 0 : OpenTimers::kOtherClock));
 }
 
 bool IsFoldedAbove(const Frame& outer, const Body& body) {
@@ -179,11 +170,11 @@ void BeginApart(Shard& shard, perftrack_timer& timer, Body& body) {
 }
 
 [[gnu::noinline]] void BeginSlowly(perftrack_timer& timer, Body& body, void* function_frame,
-                                   std::uintptr_t stack_pointer, void* code) {
+                                   std::uintptr_t stack_pointer, void* code) noexcept {
   const os::KeepErrno keep_errno;
   Shard& shard = Shard::Current();
   OpenTimers& timers = shard.timers;
-  if ((timers.state & OpenTimers::kBusy) != 0) return BeginApart(shard, timer, body);
+  if (timers.state == OpenTimers::kBusy) return BeginApart(shard, timer, body);
   if (const std::uint32_t epoch = clock_epoch; static_cast<std::uint32_t>(timers.state) != epoch)
     Prepare(shard, epoch);
   if (!timers.has_costs && timers.top == &timers.root && shard.stack.Holds(stack_pointer))
@@ -243,16 +234,16 @@ Node& NodeOfFolded(Shard& shard, const store::Frame& frame, std::uint64_t ns) {
   return *frame.node;
 }
 
-[[gnu::noinline]] void EndSlowly(perftrack_timer& timer) {
+[[gnu::noinline]] void EndSlowly(perftrack_timer& timer) noexcept {
   const os::KeepErrno keep_errno;
   Frame& frame = *static_cast<Frame*>(std::exchange(timer.frame, nullptr));
-  if (timer.check != (timer.serial ^ kCheck) ||
-      timer.serial >> store::kEpochShift != (clock_epoch & 0xffff))
+  // Its fields may be any bytes, if the unit that began it has recording compiled out.
+  if (timer.check != ~timer.serial || timer.serial >> store::kEpochShift != (clock_epoch & 0xffff))
     return;
   Shard& shard = Shard::Current();
   OpenTimers& timers = shard.timers;
   if (frame.shared.thread != &shard.thread || timers.state == 0 ||
-      (timers.state & OpenTimers::kBusy) != 0 || Load(frame.shared.serial) != timer.serial) {
+      timers.state == OpenTimers::kBusy || Load(frame.shared.serial) != timer.serial) {
     return EndApart(timer, frame);
   }
   const Busy busy(timers);
@@ -269,38 +260,46 @@ Node& NodeOfFolded(Shard& shard, const store::Frame& frame, std::uint64_t ns) {
   FreeFrame(shard, frame);
 }
 
-// Serves a call on the thread's own stack, inside a plain one, whose path is known.
-PERFTRACK_ALWAYS_INLINE_ bool TryBegin(Shard& shard, perftrack_timer& timer, Body& body,
-                                       std::uintptr_t stack_pointer) {
-  OpenTimers& timers = shard.timers;
-  if (PERFTRACK_UNLIKELY_(timers.state != clock_epoch.load(std::memory_order_relaxed)))
+// Whether the call is on the thread's own stack, inside a plain one, and has a frame waiting.
+PERFTRACK_ALWAYS_INLINE_ bool IsPlain(const Shard& shard, const perftrack_timer& timer,
+                                      std::uintptr_t stack_pointer) {
+  if (PERFTRACK_UNLIKELY_(shard.timers.state != clock_epoch.load(std::memory_order_relaxed)))
     return false;
-  const Busy busy(timers);
-  Frame& outer = *timers.top;
-  Frame* const frame = timers.free;
   const auto variable = reinterpret_cast<std::uintptr_t>(&timer);
-  const std::uintptr_t outer_variable = Load(outer.plain);
-  if (PERFTRACK_UNLIKELY_(stack_pointer < shard.stack.low) ||
-      PERFTRACK_UNLIKELY_(stack_pointer > outer_variable) ||
-      PERFTRACK_UNLIKELY_(variable == outer_variable) ||
-      PERFTRACK_UNLIKELY_(variable < stack_pointer) ||
-      PERFTRACK_UNLIKELY_(variable >= shard.stack.high) || PERFTRACK_UNLIKELY_(frame == nullptr)) {
-    return false;
-  }
-  if (PERFTRACK_UNLIKELY_(body.last.outer != &outer.shared.path->mark)) {
-    Node* child = FindChild(shard, *outer.shared.path, body.item.id);
-    if (child == nullptr) return false;
-    body.last = {&outer.shared.path->mark, &child->mark};
-  }
-  Node& node = NodeAt(body.last.mark);
+  const std::uintptr_t outer_variable = Load(shard.timers.top->plain);
+  return PERFTRACK_LIKELY_(stack_pointer >= shard.stack.low) &&
+         PERFTRACK_LIKELY_(stack_pointer <= outer_variable) &&
+         PERFTRACK_LIKELY_(variable != outer_variable) &&
+         PERFTRACK_LIKELY_(variable >= stack_pointer) &&
+         PERFTRACK_LIKELY_(variable < shard.stack.high) &&
+         PERFTRACK_LIKELY_(shard.timers.free != nullptr);
+}
+
+PERFTRACK_ALWAYS_INLINE_ void BeginPlain(Shard& shard, perftrack_timer& timer, Node& node,
+                                         Node* path) {
+  OpenTimers& timers = shard.timers;
+  const std::uint64_t state = timers.state;
+  SetState(timers, OpenTimers::kBusy);
   PERFTRACK_ADD_(node.mark.calls, 1);
-  if (PERFTRACK_UNLIKELY_(node.recursive != 0) && TryRepeat(shard, outer, node)) return true;
-  timers.free = frame->outer();
-  timers.top = frame;
-  Store(frame->shared.outer, &outer.shared);
-  Store(frame->plain, variable);
-  Start(shard, timer, *frame, {&node, PathOf(node)}, ReadTicks);
-  return true;
+  Frame& frame = *timers.free;
+  timers.free = frame.outer();
+  Store(frame.shared.outer, &std::exchange(timers.top, &frame)->shared);
+  Store(frame.plain, reinterpret_cast<std::uintptr_t>(&timer));
+  Start(shard, timer, frame, {&node, path}, ReadTicks);
+  SetState(timers, state);
+}
+
+// For a plain call that is recursive, or comes from another path than its key's last one.
+[[gnu::noinline]] void BeginElsewhere(perftrack_timer& timer, Body& body, void* function_frame,
+                                      std::uintptr_t stack_pointer, void* code) noexcept {
+  Shard& shard = Shard::Current();
+  Frame& outer = *shard.timers.top;
+  Node* node = FindChild(shard, *outer.shared.path, body.item.id);
+  if (PERFTRACK_UNLIKELY_(node == nullptr))
+    return BeginSlowly(timer, body, function_frame, stack_pointer, code);
+  if (node->recursive == 0) PERFTRACK_STORE_(body.shared.last.mark, &node->mark);
+  if (TryRepeat(shard, outer, *node)) return CountCall(node);
+  BeginPlain(shard, timer, *node, PathOf(*node));
 }
 
 }  // namespace
@@ -312,8 +311,18 @@ using namespace perftrack::record;
 [[gnu::noinline]] void perftrack_v1_begin_timer(perftrack_timer* timer, void* target,
                                                 void* function_frame) noexcept {
   const auto stack_pointer = reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
-  if (PERFTRACK_LIKELY_(TryBegin(Shard::Current(), *timer, BodyAt(target), stack_pointer))) return;
-  BeginSlowly(*timer, BodyAt(target), function_frame, stack_pointer, __builtin_return_address(0));
+  Shard& shard = Shard::Current();
+  if (PERFTRACK_UNLIKELY_(!IsPlain(shard, *timer, stack_pointer))) {
+    return BeginSlowly(*timer, BodyAt(target), function_frame, stack_pointer,
+                       __builtin_return_address(0));
+  }
+  const perftrack_mark* last = PERFTRACK_LOAD_(BodyAt(target).shared.last.mark);
+  if (PERFTRACK_UNLIKELY_(last == nullptr) ||
+      PERFTRACK_UNLIKELY_(NodeAt(last).parent != shard.timers.top->shared.path)) {
+    return BeginElsewhere(*timer, BodyAt(target), function_frame, stack_pointer,
+                          __builtin_return_address(0));
+  }
+  BeginPlain(shard, *timer, NodeAt(last), &NodeAt(last));
 }
 
 [[gnu::noinline]] void perftrack_v1_end_timer(perftrack_timer* timer) noexcept {
@@ -327,20 +336,18 @@ using namespace perftrack::record;
     return EndSlowly(*timer);
   }
   const uint64_t now = ReadTicks();
-  store::Node* node = nullptr;
-  uint64_t ticks = 0, ns = 0, inner_ns = 0;
-  {
-    const Busy busy(timers);
-    timer->frame = nullptr;  // A second end does nothing.
-    node = frame->shared.node;
-    inner_ns = frame->shared.inner_ns;
-    ticks = Close(shard, *frame, now);
-    ns = timers.clock.Nanoseconds(ticks);
-    Frame& outer = *frame->outer();
-    store::Store(outer.shared.inner_ns, outer.shared.inner_ns + ns);
-    timers.top = &outer;
-    store::Store(frame->shared.outer,
-                 reinterpret_cast<store::Frame*>(std::exchange(timers.free, frame)));
-  }
-  AddCall(*node, ticks, ns, inner_ns);
+  const uint64_t state = timers.state;
+  SetState(timers, OpenTimers::kBusy);
+  timer->frame = nullptr;  // A second end does nothing.
+  const uint64_t ticks = Close(shard, *frame, now);
+  const uint64_t ns = timers.clock.Nanoseconds(ticks);
+  store::Frame* const outer = frame->shared.outer;
+  store::Store(outer->inner_ns, outer->inner_ns + ns);
+  timers.top = frame->outer();
+  store::Store(frame->shared.outer,
+               reinterpret_cast<store::Frame*>(std::exchange(timers.free, frame)));
+  store::Node& node = *frame->shared.node;
+  const uint64_t inner_ns = frame->shared.inner_ns;
+  SetState(timers, state);
+  AddCall(node, ticks, ns, inner_ns);
 }

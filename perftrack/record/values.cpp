@@ -1,5 +1,5 @@
-#include "perftrack/record/values.hpp"
-
+// The values that the inline code leaves. A key's first values go into logs as they are, which
+// takes little memory. If it has many, the rest go into buckets.
 #include <cmath>
 
 #include "perftrack/model/arithmetic.hpp"
@@ -18,6 +18,21 @@ using store::Store;
 constexpr std::size_t kFirstLog = 2;
 constexpr std::size_t kLastLog = 128;
 
+std::uint64_t MagnitudeOf(std::int64_t value) {
+  return static_cast<std::uint64_t>(value < 0 ? ~value : value);
+}
+
+Buckets* BucketsOf(const Body& body) {
+  return body.shared.buckets != &no_buckets
+             ? store::Around<Buckets>(body.shared.buckets, offsetof(Buckets, shared))
+             : nullptr;
+}
+
+perftrack_octave*& OctaveOf(Buckets& buckets, std::int64_t value) {
+  return (value < 0 ? buckets.negative_octaves
+                    : buckets.shared.octaves)[perftrack_octave_of(MagnitudeOf(value))];
+}
+
 // The body has no log meanwhile, so a signal handler that interrupts this starts another.
 bool TryLog(Body& body, std::int64_t value) {
   store::Log* const log = PERFTRACK_LOAD_(body.log);
@@ -34,17 +49,41 @@ bool TryLog(Body& body, std::int64_t value) {
   return fits;
 }
 
+// A reset clears the span, which sends the next value here to start the range afresh.
+void UpdateSpan(Buckets& buckets, std::int64_t value, bool was_in_range) {
+  perftrack_buckets& shared = buckets.shared;
+  const auto span =
+      static_cast<std::uint64_t>(buckets.max) - static_cast<std::uint64_t>(shared.min) + 1;
+  // This store is slow, and rising values should not pay for it each time. An old span is only too
+  // short, and the first value that falls past it comes here.
+  if (was_in_range && store::Load(shared.span) != span)
+    Store(shared.span, span, std::memory_order_seq_cst);
+  if (buckets.resets == storage::resets) return;
+  Store(shared.span, 0);
+  Store(buckets.earlier_range.min, shared.min);
+  Store(buckets.earlier_range.max, buckets.max);
+  Store(buckets.resets, storage::resets);
+  Store(shared.min, value, kRelease);
+  Store(buckets.max, value, kRelease);
+}
+
 bool TryBuckets(Body& body, std::int64_t value) {
-  Buckets* const buckets = body.buckets;
-  store::Octave* const octave = buckets != nullptr ? buckets->octaves[OctaveOf(value)] : nullptr;
+  Buckets* const buckets = BucketsOf(body);
+  perftrack_octave* const octave = buckets != nullptr ? OctaveOf(*buckets, value) : nullptr;
   if (octave == nullptr) return false;
-  PERFTRACK_ADD_(buckets->sum_low, static_cast<std::uint64_t>(value));
+  perftrack_buckets& shared = buckets->shared;
+  const auto bits = static_cast<std::uint64_t>(value);
+  PERFTRACK_ADD_(shared.sum_low, bits);
   // The sum's low word, less the value, is within reach of the high part that goes with it.
-  const Int128 sum = store::SumOf(buckets->sum_high, PERFTRACK_LOAD_(buckets->sum_low) -
-                                                         static_cast<std::uint64_t>(value)) +
-                     value;
+  const Int128 sum =
+      store::SumOf(buckets->sum_high, PERFTRACK_LOAD_(shared.sum_low) - bits) + value;
   Store(buckets->sum_high, static_cast<std::int64_t>(sum >> 62), kRelease);
-  AddToOctave(*buckets, *octave, value);
+  const bool was_in_range = value >= shared.min && value <= buckets->max;
+  if (value < shared.min) Store(shared.min, value);
+  if (value > buckets->max) Store(buckets->max, value);
+  perftrack_make_newest(&shared, octave, MagnitudeOf(value));
+  // After the count, so that a value which a reset has just missed is in the new range.
+  UpdateSpan(*buckets, value, was_in_range);
   return true;
 }
 
@@ -55,26 +94,30 @@ void MakeRoomFor(Shard& shard, Body& body, std::int64_t value) {
                         : Need::kDetail;
   const std::uint32_t key = body.item.id;
   const std::size_t capacity = body.log == nullptr ? kFirstLog : 2 * CapacityOf(*body.log);
-  if (body.buckets == nullptr && capacity <= kLastLog) {
+  Buckets* buckets = BucketsOf(body);
+  if (buckets == nullptr && capacity <= kLastLog) {
     if (auto* log = shard.Add<store::Log>(store::Type::kLog, key, capacity * 8, need, [](auto&) {}))
       body.log = log;
     return;
   }
-  if (body.buckets == nullptr) {
-    body.buckets = shard.Add<Buckets>(store::Type::kBuckets, key, 0, need, [&](Buckets& buckets) {
-      buckets.resets = storage::resets;
-      buckets.range = buckets.earlier_range = {value, value};
+  if (buckets == nullptr) {
+    buckets = shard.Add<Buckets>(store::Type::kBuckets, key, 0, need, [&](Buckets& added) {
+      added.resets = storage::resets;
+      added.earlier_range = {value, value};
+      added.shared.min = added.max = value;
+      added.shared.newest = &added.has_newest;
     });
+    if (buckets == nullptr) return;
+    body.shared.buckets = &buckets->shared;
   }
-  if (body.buckets == nullptr || body.buckets->octaves[OctaveOf(value)] != nullptr) return;
-  auto* added =
-      shard.Add<store::Octave>(store::Type::kOctave, key, 0, need, [&](store::Octave& octave) {
-        octave.shift = static_cast<std::uint8_t>(model::BucketShift(MagnitudeOf(value)));
-        octave.first = MagnitudeOf(value) < 64 ? 0 : 64;
-        octave.negative = value < 0 ? 1 : 0;
-        octave.edge = value < 0 ? INT64_MAX : model::kSplitEdges[octave.shift];
+  auto* octave =
+      shard.Add<store::Octave>(store::Type::kOctave, key, 0, need, [&](store::Octave& added) {
+        added.first = MagnitudeOf(value) < 64 ? 0 : 64;
+        added.negative = value < 0 ? 1 : 0;
+        added.shared.shift = static_cast<std::uint64_t>(model::BucketShift(MagnitudeOf(value)));
+        added.shared.edge = value < 0 ? INT64_MAX : model::kSplitEdges[added.shared.shift];
       });
-  Store(body.buckets->octaves[OctaveOf(value)], added, kRelease);
+  if (octave != nullptr) Store(OctaveOf(*buckets, value), &octave->shared, kRelease);
 }
 
 bool TryAdd(Body& body, std::int64_t value) {
@@ -95,10 +138,16 @@ store::Remainder* RemainderOf(void* target, int kind) {
 
 }  // namespace
 
-void AddRareValue(Body& body, std::int64_t value) {
+}  // namespace perftrack::record
+
+using namespace perftrack;
+using namespace perftrack::record;
+
+void perftrack_v1_add_rare_value(void* target, int64_t value) noexcept {
+  store::Body& body = BodyAt(target);
   if (TryAdd(body, value)) return;
   OnSlowPath([&](Shard& shard) {
-    const auto add = [&](Body& to) {
+    const auto add = [&](store::Body& to) {
       return TryAdd(to, value) || (MakeRoomFor(shard, to, value), TryAdd(to, value));
     };
     // A timer keeps its calls and its total elsewhere.
@@ -110,23 +159,6 @@ void AddRareValue(Body& body, std::int64_t value) {
     if (other != nullptr && !add(BodyAt(other))) storage::Count(storage::Header().dropped);
     return nullptr;
   });
-}
-
-void RestartRange(Buckets& buckets, std::int64_t value) {
-  Store(buckets.earlier_range.min, buckets.range.min);
-  Store(buckets.earlier_range.max, buckets.range.max);
-  Store(buckets.resets, storage::resets);
-  Store(buckets.range.min, value, kRelease);
-  Store(buckets.range.max, value, kRelease);
-}
-
-}  // namespace perftrack::record
-
-using namespace perftrack;
-using namespace perftrack::record;
-
-void perftrack_v1_add_value(void* target, int64_t value) noexcept {
-  AddValue(BodyAt(target), value);
 }
 
 void perftrack_v1_add_excess(void* target, uint64_t count) noexcept {

@@ -33,7 +33,8 @@ void AddSteps(perftrack_site* site, perftrack_piece steps, std::string_view cate
   if ((first.shape >= 0 || model::IsString(first)) && model::BytesOf(first).empty()) return;
   const perftrack_piece pieces[] = {perftrack_pointer(category.data(), PERFTRACK_STRING_), first,
                                     rest...};
-  perftrack_add_amount(perftrack_v1_find(site, pieces, std::size(pieces)), PERFTRACK_EVENT_, steps);
+  perftrack_add_amount(perftrack_v1_find(site, pieces, std::size(pieces), 0), PERFTRACK_EVENT_,
+                       steps);
 }
 
 }  // namespace

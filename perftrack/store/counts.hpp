@@ -48,8 +48,9 @@ void ForEachCount(const View& view, Wanted wanted, Visit visit) {
       if (item->type == Type::kNode) visit(kind, view.As<Node>(*item).mark.calls, 0);
       if (kind != PERFTRACK_VALUE_) continue;
       if (item->type == Type::kLog) visit(kind, view.As<Log>(*item).size.count, 0);
+      if (item->type == Type::kBuckets) visit(kind, view.As<Buckets>(*item).has_newest, 0);
       if (item->type != Type::kOctave) continue;
-      for (const std::uint64_t& count : view.As<Octave>(*item).counts) visit(kind, count, 0);
+      for (const std::uint64_t& count : view.As<Octave>(*item).shared.counts) visit(kind, count, 0);
     }
   }
 }

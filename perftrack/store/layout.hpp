@@ -179,14 +179,11 @@ struct Log {
   Counter size;
 };
 
-// The buckets of one octave of values: 64, and one more where a report's row ends inside a bucket.
 struct Octave {
   Item item;
-  std::uint8_t shift;
-  std::uint8_t first;     // The octave's smallest magnitude, shifted: 0 or 64.
-  std::uint8_t negative;  // The magnitudes are ~value.
-  std::uint64_t edge;
-  std::uint64_t counts[65];
+  std::uint32_t first;     // The octave's smallest magnitude, shifted: 0 or 64.
+  std::uint32_t negative;  // The magnitudes are ~value.
+  perftrack_octave shared;
   std::uint64_t baselines[65];
 };
 
@@ -198,15 +195,16 @@ struct Range {
 // The rest of the values, for a key that has many.
 struct Buckets {
   Item item;
-  std::uint64_t resets;  // `range` starts afresh at the first value after each reset.
-  Range range;
+  std::uint64_t resets;  // The min and max start afresh at the first value after each reset.
+  std::int64_t max;
+  Range earlier_range;
   // The sum is kept as its low word, and as its multiple of 2^62. They overlap by two bits, so a
   // reader gets the true sum even between the writer's two stores.
-  std::uint64_t sum_low;
   std::int64_t sum_high;
-  Octave* octaves[128];
-  Range earlier_range;
   std::uint64_t sum_baseline[2];
+  std::uint64_t has_newest;  // It is the first `newest`, and so becomes 1.
+  perftrack_buckets shared;
+  perftrack_octave* negative_octaves[64];
 };
 
 inline __int128_t SumOf(std::int64_t high, std::uint64_t low) {
@@ -218,10 +216,9 @@ inline __int128_t SumOf(std::int64_t high, std::uint64_t low) {
 struct Body {
   Item item;
   Link link;
-  perftrack_sampler last;  // The key's target. For a scope, the path of its latest call.
+  perftrack_body shared;
   const Cell* cell;
   Log* log;
-  Buckets* buckets;
   Counter ns;  // For a timer, the total of its outermost calls.
   Counter ticks;
   std::uint64_t has_path;
@@ -328,11 +325,11 @@ void WriteName(T& named, std::size_t text_at, const Name& name) {
 // The object that has `member` at `offset`.
 template <class Whole>
 Whole* Around(const void* member, std::size_t offset) {
-  return reinterpret_cast<Whole*>(static_cast<char*>(const_cast<void*>(member)) - offset);
+  return reinterpret_cast<Whole*>(reinterpret_cast<std::uintptr_t>(member) - offset);
 }
 
 static_assert(sizeof(Header) == 4288 && sizeof(Fact) == 24 && sizeof(Cell) == 48 &&
-                  sizeof(Remainder) == 72 && sizeof(Octave) == 1064 && sizeof(Buckets) == 1104 &&
+                  sizeof(Remainder) == 72 && sizeof(Octave) == 1072 && sizeof(Buckets) == 1128 &&
                   sizeof(Body) == 104 && sizeof(Node) == 96 && sizeof(Thread) == 224 &&
                   sizeof(Frame) == 72,
               "A new layout needs a new kVersion, and a reader for the old one.");

@@ -1,5 +1,6 @@
 // From logs and buckets to distributions.
 #include <algorithm>
+#include <array>
 
 #include "perftrack/model/edges.hpp"
 #include "perftrack/store/reading.hpp"
@@ -22,39 +23,69 @@ void ReadLog(const Reading& reading, const Log& log, Tally& tally) {
   }
 }
 
-void ReadOctave(const Reading& reading, const Octave& octave, Tally& tally) {
-  if (octave.shift > 56 || (octave.first != 64 && (octave.first != 0 || octave.shift != 0))) {
+// An octave's counts at one moment.
+struct OctaveCounts {
+  const Octave* octave;
+  std::array<std::uint64_t, 65> counts;
+};
+
+void ReadOctave(const Reading& reading, const OctaveCounts& read, Tally& tally) {
+  const Octave& octave = *read.octave;
+  const std::uint64_t shift = octave.shared.shift;
+  if (shift > 56 || (octave.first != 64 && (octave.first != 0 || shift != 0))) {
     reading.view.Fail(&octave, "an octave has wrong bounds");
   }
   // The counts of values above the octave's edge, if it has one, are one further on.
-  const std::int64_t edge = octave.negative == 0 ? model::kSplitEdges[octave.shift] : INT64_MAX;
+  const std::int64_t edge = octave.negative == 0 ? model::kSplitEdges[shift] : INT64_MAX;
   for (std::int64_t i = 0; i <= 64; ++i) {
-    const std::uint64_t count = reading.Take(Load(octave.counts[i], kAcquire), octave.baselines[i]);
+    const std::uint64_t count = reading.Take(read.counts[i], octave.baselines[i]);
     if (count == 0) continue;
-    const bool above = i > (edge >> octave.shift & 63);
+    const bool above = i > (edge >> shift & 63);
     if (above && edge == INT64_MAX) reading.view.Fail(&octave, "an octave has a bucket too many");
-    const std::int64_t low = (octave.first + i - (above ? 1 : 0)) << octave.shift;
+    const std::int64_t low = (octave.first + i - (above ? 1 : 0)) << shift;
     const std::int64_t value = octave.negative != 0 ? ~low : above ? std::max(low, edge + 1) : low;
     tally.buckets.emplace_back(Distribution::BucketOf(value)).count = count;
+  }
+}
+
+// The newest value is read last, so that it cannot be in its bucket already.
+void ReadOctaves(const Reading& reading, const Buckets& buckets, Tally& tally) {
+  std::vector<OctaveCounts> octaves;
+  for (const auto& pointers :
+       {std::span(buckets.shared.octaves), std::span(buckets.negative_octaves)}) {
+    for (perftrack_octave* const& pointer : pointers) {
+      const perftrack_octave* shared = Load(pointer, kAcquire);
+      const Octave* octave =
+          shared != nullptr ? reading.view.Follow(Around<Octave>(shared, offsetof(Octave, shared)))
+                            : nullptr;
+      if (octave == nullptr) continue;
+      std::transform(octave->shared.counts, std::end(octave->shared.counts),
+                     octaves.emplace_back(OctaveCounts{octave, {}}).counts.begin(),
+                     [](const std::uint64_t& count) { return Load(count, kAcquire); });
+    }
+  }
+  const std::uint64_t* newest = reading.view.Follow(Load(buckets.shared.newest, kAcquire));
+  for (OctaveCounts& read : octaves) {
+    for (std::size_t i = 0; i < read.counts.size(); ++i)
+      read.counts[i] += newest == &read.octave->shared.counts[i] ? 1 : 0;
+    ReadOctave(reading, read, tally);
   }
 }
 
 // The writer adds to the range and the sum before the bucket, and this reads them after it. So they
 // cover every value that is counted.
 void ReadBuckets(const Reading& reading, const Buckets& buckets, Tally& tally) {
-  const auto known = static_cast<std::ptrdiff_t>(tally.buckets.size());
-  for (Octave* const& pointer : buckets.octaves) {
-    const Octave* octave = reading.view.Follow(Load(pointer, kAcquire));
-    if (octave != nullptr) ReadOctave(reading, *octave, tally);
-  }
+  if (reading.options.reset) Store(buckets.shared.span, 0, std::memory_order_seq_cst);
+  const auto known = std::ssize(tally.buckets);
+  ReadOctaves(reading, buckets, tally);
   if (std::ssize(tally.buckets) == known) return;
 
   const std::int64_t high = Load(buckets.sum_high, kAcquire);
-  const auto sum = static_cast<__uint128_t>(SumOf(high, Load(buckets.sum_low)));
+  const auto sum = static_cast<__uint128_t>(SumOf(high, Load(buckets.shared.sum_low)));
   const auto& before = buckets.sum_baseline;
   model::AddTo(tally.sum,
                static_cast<Int128>(sum - (__uint128_t{Load(before[1])} << 64 | Load(before[0]))));
-  Range range{Load(buckets.range.min, kAcquire), Load(buckets.range.max, kAcquire)};
+  Range range{Load(buckets.shared.min, kAcquire), Load(buckets.max, kAcquire)};
   if (reading.options.reset) {
     Store(before[0], static_cast<std::uint64_t>(sum));
     Store(before[1], static_cast<std::uint64_t>(sum >> 64));

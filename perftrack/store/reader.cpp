@@ -64,6 +64,9 @@ class Reader : Reading {
       data->built_in_events.push_back({record->category, text_->Share(record->key), record->count,
                                        record->kind, record->module});
     }
+    for (const Process& process : data->origin.processes) {
+      data->most_cpu_ns = (process.wall_ns + 1) * std::max<std::uint64_t>(threads_, 1);
+    }
     // The tree's text is the store's, until it is copied here.
     data->call_tree = tree.Build();
     for (CallNode& node : data->call_tree) node.key = text_->Share(node.key);
@@ -106,6 +109,7 @@ class Reader : Reading {
         if (item.type < Type::kModule || item.type > Type::kFrame)
           view.Fail(&item, "an item has an unknown type");
         measured.push_back(&item);
+        threads_ += item.type == Type::kThread ? 1 : 0;
     }
   }
 
@@ -172,6 +176,7 @@ class Reader : Reading {
 
   std::shared_ptr<model::TextPool> text_ = std::make_shared<model::TextPool>();
   std::unordered_map<std::uint32_t, std::string_view> modules_;
+  std::uint64_t threads_ = 0;
   std::uint32_t module_id_ = UINT32_MAX;
   std::string_view module_;
   std::string_view category_ = text_->Share("");

@@ -128,6 +128,28 @@ BOOST_AUTO_TEST_CASE(KeysThatLookConstantButVary) {
   ExpectCounts(Categories::Count, {{"literal", 1}});
 }
 
+// A site passes its literals only once, and knows them by how the macro's arguments are spelled.
+BOOST_AUTO_TEST_CASE(OnlyTrueLiteralsAreFixed) {
+  char buffer[] = "p";
+  for (int turn = 0; turn < 4; ++turn) {
+    const bool odd = turn % 2 != 0;
+    buffer[0] = odd ? 'p' : 'q';
+    PERFTRACK_NOTE_EVENT("spelled", "a", buffer, "\n", odd ? "x" : "y");
+    PERFTRACK_NOTE_EVENT("spelled", "bc"[turn % 2], &"def"[turn % 2]);
+    // The comma in the template's arguments puts the spelling of "g" beside the second buffer.
+    PERFTRACK_NOTE_EVENT("spelled", std::integral_constant<int, 1>::value, "g", buffer);
+    PERFTRACK_NOTE_EVENT("spelled", "1", "2", "3", "4", "5", "6", "7", buffer);
+  }
+  ExpectCounts("spelled", {{"ap\nx", 2},
+                           {"aq\ny", 2},
+                           {"bdef", 2},
+                           {"cef", 2},
+                           {"1gp", 2},
+                           {"1gq", 2},
+                           {"1234567p", 2},
+                           {"1234567q", 2}});
+}
+
 BOOST_AUTO_TEST_CASE(ASiteThatHasSeenLiteralsStillReadsABuffer) {
   const auto note = [](const char* category, const char* key) {
     PERFTRACK_NOTE_EVENT(category, key, "!");

@@ -1,9 +1,8 @@
-#include <perftrack/detail/text_hash.h>
-
 #include <boost/test/unit_test.hpp>
 #include <random>
 
 #include "perftrack/text/escape.hpp"
+#include "perftrack/text/hash.hpp"
 #include "perftrack/text/units.hpp"
 
 namespace perftrack::text {
@@ -30,11 +29,10 @@ BOOST_AUTO_TEST_CASE(EveryByteOfATextCounts) {
     const std::vector<char> text(size, 'x');
     for (std::size_t at = 0; at < size; ++at) {
       std::vector<char> other = text;
-      BOOST_REQUIRE(perftrack_same_text(text.data(), other.data(), size));
+      BOOST_REQUIRE(SameText({text.data(), size}, {other.data(), size}));
       other[at] = 'y';
-      BOOST_REQUIRE(!perftrack_same_text(text.data(), other.data(), size));
-      BOOST_REQUIRE(perftrack_hash_text(text.data(), size, 0) !=
-                    perftrack_hash_text(other.data(), size, 0));
+      BOOST_REQUIRE(!SameText({text.data(), size}, {other.data(), size}));
+      BOOST_REQUIRE(HashText({text.data(), size}) != HashText({other.data(), size}));
     }
   }
 }

@@ -58,10 +58,12 @@ struct perftrack_site {
   uint32_t slot;  // Its index in every thread's slots. At first it is past the end of them all.
   uint8_t kind;
   uint8_t route;
-  uint16_t module_id;  // This and the last two fields are the library's, and start at zero.
+  uint16_t module_id;  // This and the last three fields are the library's.
   const char* module;  // Null for the name of the file that holds this struct.
-  uint64_t tag;
+  // Once the library knows the site's fixed pieces, this is its category, if that cannot change.
   struct perftrack_piece category;
+  uint64_t tag;
+  const void* fixed;
 };
 
 // One thread's slots. The words of the slots follow.
@@ -81,10 +83,33 @@ struct perftrack_thread {
   int64_t vm_countdown;
 };
 
-// The target of a sampled scope: where its last call came from, and the mark that it led to.
+// Where a sampled scope's call came from, and the mark that it led to.
 struct perftrack_sampler {
   struct perftrack_mark* outer;
   struct perftrack_mark* mark;
+};
+
+// The buckets of one octave of values: 64, and one more where a report's row ends inside a bucket.
+struct perftrack_octave {
+  uint64_t shift;
+  uint64_t edge;
+  uint64_t counts[65];
+};
+
+struct perftrack_buckets {
+  int64_t min;
+  uint64_t span;  // Values from `min` on, and below `min + span`, change neither extreme.
+  uint64_t sum_low;
+  // The newest value is counted in this bucket only when the next one comes, and readers add it
+  // themselves. A store whose address is known late holds up the loads and clock readings after it.
+  uint64_t* newest;
+  struct perftrack_octave* octaves[64];  // Of the values from 0 on.
+};
+
+// The target of a value or a scope.
+struct perftrack_body {
+  struct perftrack_sampler last;      // For a scope, its latest call.
+  struct perftrack_buckets* buckets;  // Never null. Their span is 0 until there are real ones.
 };
 
 // An open timer. Only the library reads any field but `frame`, which is null if it is not running.
@@ -107,13 +132,16 @@ PERFTRACK_ENTRY_ void* perftrack_v1_load_current(size_t offset) PERFTRACK_NOEXCE
 PERFTRACK_EXTERN_ unsigned char perftrack_v1_tracking;
 
 // These give the key's target in this thread, or null if there is no more to do. The target of an
-// event is its count. The first is the second for a key of one piece, with no array in memory.
-PERFTRACK_ENTRY_ void* perftrack_v1_find_one(struct perftrack_site* site,
-                                             struct perftrack_piece category,
-                                             struct perftrack_piece key) PERFTRACK_NOEXCEPT_;
+// event is its count. `fixed` has a bit for each piece that is the same at every call.
 PERFTRACK_ENTRY_ void* perftrack_v1_find(struct perftrack_site* site,
-                                         const struct perftrack_piece* pieces,
-                                         size_t count) PERFTRACK_NOEXCEPT_;
+                                         const struct perftrack_piece* pieces, size_t count,
+                                         unsigned fixed) PERFTRACK_NOEXCEPT_;
+// A site whose `category` is the present one may pass only the pieces that vary.
+PERFTRACK_ENTRY_ void* perftrack_v1_find_one(struct perftrack_site* site,
+                                             struct perftrack_piece only) PERFTRACK_NOEXCEPT_;
+PERFTRACK_ENTRY_ void* perftrack_v1_find_two(struct perftrack_site* site,
+                                             struct perftrack_piece first,
+                                             struct perftrack_piece second) PERFTRACK_NOEXCEPT_;
 PERFTRACK_ENTRY_ PERFTRACK_ATTRIBUTE_(format(printf, 3, 4)) void* perftrack_v1_find_printed(
     struct perftrack_site* site, struct perftrack_piece category, const char* format,
     ...) PERFTRACK_NOEXCEPT_;
@@ -131,7 +159,8 @@ PERFTRACK_ENTRY_ void perftrack_v1_count_indexed(
 
 // Events that would take their count past 2^63.
 PERFTRACK_ENTRY_ void perftrack_v1_add_excess(void* target, uint64_t count) PERFTRACK_NOEXCEPT_;
-PERFTRACK_ENTRY_ void perftrack_v1_add_value(void* target, int64_t value) PERFTRACK_NOEXCEPT_;
+// A value that is new in range or octave, is negative, or is among the first of its key.
+PERFTRACK_ENTRY_ void perftrack_v1_add_rare_value(void* target, int64_t value) PERFTRACK_NOEXCEPT_;
 // A count or a value that is a DOUBLE piece, and may need rounding.
 PERFTRACK_ENTRY_ void perftrack_v1_add_real(void* target, int kind,
                                             uint64_t bits) PERFTRACK_NOEXCEPT_;
@@ -145,7 +174,8 @@ PERFTRACK_ENTRY_ void perftrack_v1_end_timer(struct perftrack_timer* timer) PERF
 PERFTRACK_ENTRY_ struct perftrack_sampler perftrack_v1_begin_sample(void* target, uintptr_t anchor)
     PERFTRACK_NOEXCEPT_;
 PERFTRACK_ENTRY_ void perftrack_v1_end_sample(struct perftrack_thread* thread,
-                                              struct perftrack_sampler scope,
+                                              struct perftrack_mark* outer,
+                                              struct perftrack_mark* mark,
                                               uintptr_t anchor) PERFTRACK_NOEXCEPT_;
 // A module that has sampled sites calls this as it is loaded.
 PERFTRACK_ENTRY_ void perftrack_v1_start_observer(void) PERFTRACK_NOEXCEPT_;

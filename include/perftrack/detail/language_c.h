@@ -88,12 +88,13 @@ PERFTRACK_INLINE_ struct perftrack_piece perftrack_bool(int truth) {
   char*: perftrack_string, const char*: perftrack_string, void*: perftrack_string, \
   const void*: perftrack_string, unsigned char*: perftrack_string,               \
   const unsigned char*: perftrack_string, char: perftrack_char, _Bool: perftrack_bool, \
-  float: perftrack_float, __typeof__(perftrack_string(0)): perftrack_same, PERFTRACK_NUMBERS_)(x),
+  float: perftrack_float, __typeof__(perftrack_string(0)): perftrack_same, PERFTRACK_NUMBERS_)(x)
 #define PERFTRACK_AMOUNT_(x) __extension__ _Generic((x), float: perftrack_double, PERFTRACK_NUMBERS_)(x)
 // clang-format on
 #define PERFTRACK_INDEX_(number) perftrack_signed((long long)(number))
+#define PERFTRACK_LISTED_(x) PERFTRACK_PIECE_(x),
 #define PERFTRACK_PIECES_(...) \
-  ((const struct perftrack_piece[]){PERFTRACK_EACH_(PERFTRACK_PIECE_, __VA_ARGS__)})
+  ((const struct perftrack_piece[]){PERFTRACK_EACH_(PERFTRACK_LISTED_, __VA_ARGS__)})
 
 PERFTRACK_INLINE_ struct perftrack_piece perftrack_same(struct perftrack_piece piece) {
   return piece;
@@ -113,9 +114,18 @@ PERFTRACK_INLINE_ struct perftrack_piece perftrack_same(struct perftrack_piece p
       PERFTRACK_NEW_SITE_(kind, perftrack_constant ? (route) : PERFTRACK_VARYING_)
 
 #define PERFTRACK_PLUS_ONE_(x) +1  // NOLINT(bugprone-macro-parentheses): it is part of a sum.
-#define PERFTRACK_FIND_(site, ...)                     \
-  perftrack_find(site, PERFTRACK_PIECES_(__VA_ARGS__), \
-                 0 PERFTRACK_EACH_(PERFTRACK_PLUS_ONE_, __VA_ARGS__))
+#define PERFTRACK_COUNT_(...) (0 PERFTRACK_EACH_(PERFTRACK_PLUS_ONE_, __VA_ARGS__))
+#define PERFTRACK_BIT_(x, bit) (unsigned)(1 PERFTRACK_AND_LITERAL_(x)) << (bit)
+#define PERFTRACK_FIXED_(a, b, c, d, e, f, g, h, ...)                                          \
+  (PERFTRACK_BIT_(a, 0) | PERFTRACK_BIT_(b, 1) | PERFTRACK_BIT_(c, 2) | PERFTRACK_BIT_(d, 3) | \
+   PERFTRACK_BIT_(e, 4) | PERFTRACK_BIT_(f, 5) | PERFTRACK_BIT_(g, 6) | PERFTRACK_BIT_(h, 7))
+#define PERFTRACK_FIND_(site, ...)                                         \
+  __extension__({                                                          \
+    struct perftrack_piece perftrack_spare[PERFTRACK_COUNT_(__VA_ARGS__)]; \
+    perftrack_find(site, PERFTRACK_PIECES_(__VA_ARGS__), perftrack_spare,  \
+                   PERFTRACK_COUNT_(__VA_ARGS__),                          \
+                   PERFTRACK_FIXED_(__VA_ARGS__, 0, 0, 0, 0, 0, 0, 0));    \
+  })
 #define PERFTRACK_VM_STEPS_(site, steps, instruction, function, file, line) \
   perftrack_v1_add_vm_steps(site, steps, PERFTRACK_PIECES_(instruction, function, file, line))
 

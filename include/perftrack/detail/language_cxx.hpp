@@ -116,17 +116,43 @@ bool ReadAddress(const Names&, const char&) noexcept {
   return false;
 }
 
-template <class... Pieces>
-PERFTRACK_ALWAYS_INLINE_ void* FindPieces(perftrack_site* site, Pieces... given) noexcept {
-  const Piece pieces[] = {given...};
-  return perftrack_find(site, pieces, sizeof...(Pieces));
+// No type tells a literal from another array, but the source text does. This is a byte that
+// describes one argument of a macro: 0 if there is none, the size of its array if it is spelled as
+// a plain literal, and otherwise 255.
+template <std::size_t kSize>
+constexpr uint64_t Spelling(const char (&source)[kSize]) noexcept {
+  return kSize == 1 ? 0 : source[0] == '"' && kSize < 255 ? kSize - 2 : 255;
 }
 
-template <class Name, class... Key>
+// A bit for each piece that is the literal which its spelling says. Where the pieces and the
+// spellings do not pair up, as with a comma in a template's arguments, only the top bit is set.
+template <uint64_t kSpellings, class... Pieces>
+struct Literals : std::integral_constant<unsigned, kSpellings == 0 ? 0 : 1U << 31> {};
+template <uint64_t kSpellings, class Piece, class... Rest>
+struct Literals<kSpellings, Piece, Rest...> {
+  static constexpr unsigned kRest = Literals<(kSpellings >> 8), Rest...>::value;
+  static constexpr unsigned value =
+      kSpellings == 0 || kRest >> 31 != 0
+          ? 1U << 31
+          : kRest << 1 |
+                (std::extent<Piece>::value == (kSpellings & 255) && (kSpellings & 255) != 255);
+};
+
+template <class... Pieces>
+PERFTRACK_ALWAYS_INLINE_ void* FindPieces(perftrack_site* site, unsigned fixed,
+                                          Pieces... given) noexcept {
+  static_assert(sizeof...(Pieces) >= 2 && sizeof...(Pieces) <= 64,
+                "A key has from 1 to 63 pieces.");
+  const Piece pieces[] = {given...};
+  Piece spare[sizeof...(Pieces)];
+  return perftrack_find(site, pieces, spare, sizeof...(Pieces), fixed);
+}
+
+template <uint64_t kSpellings, class Name, class... Key>
 PERFTRACK_ALWAYS_INLINE_ void* Find(perftrack_site* site, const Name& category,
                                     const Key&... key) noexcept {
-  static_assert(sizeof...(Key) >= 1 && sizeof...(Key) < 64, "A key has from 1 to 63 pieces.");
-  return FindPieces(site, CategoryPiece(category), PieceOf(Prepare(key))...);
+  return FindPieces(site, sizeof...(Key) < 7 ? Literals<kSpellings, Name, Key...>::value & 127 : 0,
+                    CategoryPiece(category), PieceOf(Prepare(key))...);
 }
 
 template <class... Prepared>
@@ -184,7 +210,13 @@ struct SampleGuard {
       ::perftrack::detail::SiteOf<PerftrackTag, kind,  \
                                   perftrack_constant ? (route) : PERFTRACK_VARYING_>
 
-#define PERFTRACK_FIND_(...) ::perftrack::detail::Find(__VA_ARGS__)
+#define PERFTRACK_SPELLING_(x, byte) ::perftrack::detail::Spelling(#x) << (8 * (byte))
+#define PERFTRACK_SPELLINGS_(a, b, c, d, e, f, g, h, ...)                              \
+  (PERFTRACK_SPELLING_(a, 0) | PERFTRACK_SPELLING_(b, 1) | PERFTRACK_SPELLING_(c, 2) | \
+   PERFTRACK_SPELLING_(d, 3) | PERFTRACK_SPELLING_(e, 4) | PERFTRACK_SPELLING_(f, 5) | \
+   PERFTRACK_SPELLING_(g, 6) | PERFTRACK_SPELLING_(h, 7))
+#define PERFTRACK_FIND_(site, ...) \
+  ::perftrack::detail::Find<PERFTRACK_SPELLINGS_(__VA_ARGS__, , , , , , , , )>(site, __VA_ARGS__)
 #define PERFTRACK_VM_STEPS_(...) ::perftrack::detail::AddVmSteps(__VA_ARGS__)
 #define PERFTRACK_COUNT_NAMED_(site, category, index, names) \
   ::perftrack::detail::CountNamed(site, PERFTRACK_CATEGORY_(category), index, names)

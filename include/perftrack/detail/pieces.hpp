@@ -238,8 +238,9 @@ PERFTRACK_FROM_(Piece, 4, std::is_same<T, std::exception_ptr>::value) {
 }
 // std::type_info and std::type_index.
 PERFTRACK_FROM_(Piece, 3,
-                sizeof(std::declval<const T&>().hash_code(), *std::declval<const T&>().name()) ==
-                    1) {
+                std::is_same<decltype(void(std::declval<const T&>().hash_code()),
+                                      std::declval<const T&>().name()),
+                             const char*>::value) {
   return perftrack_pointer(value.name(), PERFTRACK_TYPE_NAME_);
 }
 // A std::array holds its characters itself, and they end at the first zero.

@@ -13,10 +13,8 @@
 #else
 #define PERFTRACK_MODULE_ PERFTRACK_NULL_
 #endif
-#define PERFTRACK_NEW_SITE_(kind, route)                       \
-  {                                                            \
-    UINT32_MAX, kind, route, 0, PERFTRACK_MODULE_, 0, { 0, 0 } \
-  }
+#define PERFTRACK_NEW_SITE_(kind, route) \
+  { UINT32_MAX, kind, route, 0, PERFTRACK_MODULE_, {0, -PERFTRACK_SIGNED_}, 0, PERFTRACK_NULL_ }
 
 // Volatile gives the same instructions as a relaxed atomic, after which GCC would reload all of the
 // caller's variables.
@@ -110,11 +108,28 @@ PERFTRACK_INLINE_ void* perftrack_cached_target(size_t slot) {
   return PERFTRACK_BITS_(void*, PERFTRACK_BITS_(uint64_t*, slots + 1)[slot]);
 }
 
-// The other route, which is one call.
+// The other route, which is one call. `count` and `fixed` are constants, so the choices here leave
+// no code. The library gets a copy in `spare`, which lets the pieces themselves stay in registers.
 PERFTRACK_INLINE_ void* perftrack_find(struct perftrack_site* site,
-                                       const struct perftrack_piece* pieces, size_t count) {
-  return count == 2 ? perftrack_v1_find_one(site, pieces[0], pieces[1])
-                    : perftrack_v1_find(site, pieces, count);
+                                       const struct perftrack_piece* pieces,
+                                       struct perftrack_piece* spare, size_t count,
+                                       unsigned fixed) {
+  const uint64_t varying = (UINT64_MAX >> (64 - count)) & ~(fixed | UINT64_C(1));
+  const uint64_t later = varying & (varying - 1);
+  size_t i;
+  if (varying != 0 && (later & (later - 1)) == 0 &&
+      PERFTRACK_LIKELY_(PERFTRACK_LOAD_(site->category.shape) == pieces[0].shape) &&
+      ((fixed & 1) != 0 ||
+       PERFTRACK_LIKELY_(PERFTRACK_LOAD_(site->category.value) == pieces[0].value))) {
+    if (later == 0) return perftrack_v1_find_one(site, pieces[__builtin_ctzll(varying)]);
+    return perftrack_v1_find_two(site, pieces[__builtin_ctzll(varying)],
+                                 pieces[__builtin_ctzll(later)]);
+  }
+#ifdef __OPTIMIZE__
+#pragma GCC unroll 64
+#endif
+  for (i = 0; i < count; ++i) spare[i] = pieces[i];
+  return perftrack_v1_find(site, spare, count, fixed);
 }
 
 // Says whether an indexed site could be served inline.
@@ -136,6 +151,52 @@ PERFTRACK_INLINE_ void perftrack_add_event(void* target) {
   if (PERFTRACK_LIKELY_(target)) PERFTRACK_ADD_(*PERFTRACK_CAST_(uint64_t*, target), 1);
 }
 
+// A number below 64 that differs for each octave of `bits`.
+PERFTRACK_INLINE_ size_t perftrack_octave_of(uint64_t bits) {
+  bits |= 63;
+#ifdef __x86_64__
+  // This runs as lzcnt where there is one and as bsr, which is slow on AMD, elsewhere. Their
+  // results differ, but either will do.
+  __asm__("lzcnt %0, %0" : "+r"(bits) : : "cc");
+  return bits;
+#else
+  return PERFTRACK_CAST_(size_t, __builtin_clzll(bits));
+#endif
+}
+
+// Counts the newest value, and puts this one in its place. The sum must have it already.
+PERFTRACK_INLINE_ void perftrack_make_newest(struct perftrack_buckets* buckets,
+                                             struct perftrack_octave* octave, uint64_t magnitude) {
+  uint64_t* const earlier = PERFTRACK_LOAD_(buckets->newest);
+  uint64_t* const bucket =
+      &octave->counts[(magnitude >> octave->shift & 63) + (magnitude > octave->edge)];
+#if defined(__x86_64__) && !defined(PERFTRACK_TSAN_)
+  PERFTRACK_STORE_(buckets->newest, bucket);
+  PERFTRACK_ADD_(*earlier, 1);
+#else
+  __atomic_store_n(&buckets->newest, bucket, __ATOMIC_RELEASE);
+  __atomic_store_n(earlier, *earlier + 1, __ATOMIC_RELEASE);
+#endif
+}
+
+PERFTRACK_INLINE_ void perftrack_add_value(void* target, int64_t value) {
+  struct perftrack_buckets* const buckets =
+      PERFTRACK_CAST_(struct perftrack_body*, target)->buckets;
+  const uint64_t bits = PERFTRACK_CAST_(uint64_t, value);
+  // For the bits of a negative value this is null.
+  struct perftrack_octave* const octave = buckets->octaves[perftrack_octave_of(bits)];
+  // The library keeps the rest of the sum, and must see each change in the top two bits.
+  if (PERFTRACK_UNLIKELY_(!octave) ||
+      PERFTRACK_UNLIKELY_(bits - PERFTRACK_CAST_(uint64_t, buckets->min) >=
+                          PERFTRACK_LOAD_(buckets->span)) ||
+      PERFTRACK_UNLIKELY_((buckets->sum_low ^ (buckets->sum_low + bits)) >> 62)) {
+    perftrack_v1_add_rare_value(target, value);
+  } else {
+    PERFTRACK_ADD_(buckets->sum_low, bits);
+    perftrack_make_newest(buckets, octave, bits);
+  }
+}
+
 // A count of events, or a value. The tests of `kind` and of the amount's type leave no code.
 PERFTRACK_INLINE_ void perftrack_add_amount(void* target, int kind, struct perftrack_piece amount) {
   const uint64_t top_bit = amount.value >> 63;
@@ -144,7 +205,7 @@ PERFTRACK_INLINE_ void perftrack_add_amount(void* target, int kind, struct perft
     perftrack_v1_add_real(target, kind, amount.value);
   } else if (kind == PERFTRACK_VALUE_) {
     const int too_large = amount.shape == -PERFTRACK_UNSIGNED_ && top_bit;
-    perftrack_v1_add_value(target, too_large ? INT64_MAX : PERFTRACK_CAST_(int64_t, amount.value));
+    perftrack_add_value(target, too_large ? INT64_MAX : PERFTRACK_CAST_(int64_t, amount.value));
   } else if (amount.shape == -PERFTRACK_UNSIGNED_ || !top_bit) {
     uint64_t* const count = PERFTRACK_CAST_(uint64_t*, target);
     // The upper half of a count's range is left to single events, which can then never wrap.
@@ -177,17 +238,21 @@ struct perftrack_sample {
 // Counts the call and makes it the thread's mark. It reads no clock.
 PERFTRACK_INLINE_ struct perftrack_sample perftrack_open_sample(void* target, uintptr_t anchor) {
   struct perftrack_sample scope = {PERFTRACK_NULL_, {PERFTRACK_NULL_, PERFTRACK_NULL_}, anchor};
+  const struct perftrack_sampler* const last = PERFTRACK_CAST_(struct perftrack_sampler*, target);
   if (PERFTRACK_UNLIKELY_(!target)) return scope;
   scope.thread = perftrack_this_thread();
   if (!scope.thread) __builtin_unreachable();
-  scope.marks = *PERFTRACK_CAST_(struct perftrack_sampler*, target);
+  scope.marks.outer = PERFTRACK_LOAD_(last->outer);
+  scope.marks.mark = PERFTRACK_LOAD_(last->mark);
   if (PERFTRACK_LIKELY_(scope.marks.outer == PERFTRACK_LOAD_(scope.thread->mark))) {
     PERFTRACK_ADD_(scope.marks.mark->calls, 1);
     scope.marks.mark->anchor = anchor;
     PERFTRACK_STORE_(scope.marks.mark->step, 0);
     __atomic_store_n(&scope.thread->mark, scope.marks.mark, __ATOMIC_RELEASE);
   } else {
-    scope.marks = perftrack_v1_begin_sample(target, anchor);
+    const struct perftrack_sampler begun = perftrack_v1_begin_sample(target, anchor);
+    scope.marks.outer = begun.outer;
+    scope.marks.mark = begun.mark;
   }
   __atomic_signal_fence(__ATOMIC_SEQ_CST);  // Keeps the scope's work after the mark.
   return scope;
@@ -199,7 +264,7 @@ PERFTRACK_INLINE_ void perftrack_close_sample(const struct perftrack_sample* sco
   if (PERFTRACK_LIKELY_(PERFTRACK_LOAD_(scope->thread->mark) == scope->marks.mark)) {
     __atomic_store_n(&scope->thread->mark, scope->marks.outer, __ATOMIC_RELEASE);
   } else {
-    perftrack_v1_end_sample(scope->thread, scope->marks, scope->anchor);
+    perftrack_v1_end_sample(scope->thread, scope->marks.outer, scope->marks.mark, scope->anchor);
   }
 }
 

@@ -103,9 +103,15 @@
                             PERFTRACK_BITS_(uintptr_t, &perftrack_anchor_##number)))
 
 #define PERFTRACK_EXPAND_(macro, ...) macro(__VA_ARGS__)
-#define PERFTRACK_TIME_SCOPE_(...) PERFTRACK_EXPAND_(PERFTRACK_TIMED_, __COUNTER__, __VA_ARGS__)
-#define PERFTRACK_SAMPLE_SCOPE_(...) \
-  PERFTRACK_EXPAND_(PERFTRACK_SAMPLED_SCOPE_, __COUNTER__, __VA_ARGS__)
+#if defined(__clang__) && __clang_major__ >= 22  // It calls __COUNTER__ an extension.
+#define PERFTRACK_NUMBERED_(macro, ...)                                                     \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") \
+      PERFTRACK_EXPAND_(macro, __COUNTER__, __VA_ARGS__) _Pragma("clang diagnostic pop")
+#else
+#define PERFTRACK_NUMBERED_(macro, ...) PERFTRACK_EXPAND_(macro, __COUNTER__, __VA_ARGS__)
+#endif
+#define PERFTRACK_TIME_SCOPE_(...) PERFTRACK_NUMBERED_(PERFTRACK_TIMED_, __VA_ARGS__)
+#define PERFTRACK_SAMPLE_SCOPE_(...) PERFTRACK_NUMBERED_(PERFTRACK_SAMPLED_SCOPE_, __VA_ARGS__)
 #define PERFTRACK_PROFILE_FUNCTION_() \
   PERFTRACK_TIME_SCOPE_("Functions", PERFTRACK_FUNCTION_NAME_, __FILE__, __LINE__)
 
