@@ -45,7 +45,10 @@ struct PERFTRACK_CXX_API Record {
   Kind kind = Kind::kEvent;
   std::string_view module{};
   std::shared_ptr<const Measures> measures{};  // In a snapshot, null for events only.
-  Int128 cost_fs = 0;                          // In femtoseconds: of all events, or priced calls.
+  // In femtoseconds: of all events, or priced calls. It spares a bit, which keeps a record small.
+  Int128 cost_fs : 127 = 0;
+  // The key arrived past the key limit, so some of its events are in "(other)".
+  bool lower_bound : 1 = false;
 
   // The measured total of a timer, or the estimate for an event or a sampled scope; else 0.
   double Seconds() const;
@@ -69,12 +72,22 @@ struct CallNode {
   friend bool operator==(const CallNode&, const CallNode&) = default;
 };
 
+// One way in which a command ended under `perftrack run`.
+struct Ending {
+  int signal = 0;  // What killed it, or 0 if it exited.
+  int status = 0;  // Its exit status, if it exited.
+  std::uint64_t runs = 1;
+
+  friend bool operator==(const Ending&, const Ending&) = default;
+};
+
 // The runs of one command on one host.
 struct Process {
   std::string host{};
   std::vector<std::string> command{};
-  std::uint64_t runs = 1;
-  std::uint64_t wall_ns = 0;  // Of all the runs.
+  std::uint64_t runs = 1;         // Those that recorded. A shell or make may have only endings.
+  std::uint64_t wall_ns = 0;      // Of all the runs.
+  std::vector<Ending> endings{};  // Known only for the command that `perftrack run` started.
 
   friend bool operator==(const Process&, const Process&) = default;
 };
@@ -111,6 +124,9 @@ struct Origin {
   double slowest_clock = 0;            // In ticks per second; both 0 if no clock was read.
   double fastest_clock = 0;
   double timer_cost_ns = 0;  // Of one timer, taken out of those around it. A merge has the highest.
+  // A merge has each of these if either part does.
+  bool could_record = false;    // A counter was known to be in place, so no records mean a true 0.
+  bool counts_missing = false;  // Some were lost. A notice says why.
 
   friend bool operator==(const Origin&, const Origin&) = default;
 };

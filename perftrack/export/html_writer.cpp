@@ -127,7 +127,9 @@ void BeginPage(Output& out, std::string_view type, const present::Remarks& remar
   const auto write_string = [&](const std::string& text) { WriteString(out, text); };
   WriteJsonList(out, "notices", remarks.notices, write_string);
   WriteJsonList(out, "footnotes", remarks.footnotes, write_string);
-  WriteJsonList(out, "processes", newest.origin().processes, [&](const Process& process) {
+  std::vector<Process> recorders = newest.origin().processes;
+  std::erase_if(recorders, [](const Process& process) { return process.runs == 0; });
+  WriteJsonList(out, "processes", recorders, [&](const Process& process) {
     out.Write(R"({"command":)");
     WriteString(out, text::Escape(fmt::format("{}", fmt::join(process.command, " "))));
     out.Write(R"(,"host":)");

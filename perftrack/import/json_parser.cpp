@@ -189,6 +189,12 @@ double JsonParser::Real(JsonValue value) {
   return number;
 }
 
+bool JsonParser::Flag(JsonValue value) {
+  bool flag = false;
+  if (value.get_bool().get(flag) != simdjson::SUCCESS) ThrowExpected("true or false", value);
+  return flag;
+}
+
 void JsonParser::ThrowExpected(std::string_view what, JsonValue found) {
   std::string_view token = Token(found);
   const bool string = token.size() > 1 && text::Consume(token, "\"");

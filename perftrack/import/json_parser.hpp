@@ -124,6 +124,8 @@ class JsonParser {
 
   static double Real(JsonValue value);
 
+  static bool Flag(JsonValue value);
+
   static bool IsNull(JsonValue value) { return Token(value) == "null"; }
 
   [[noreturn]] static void ThrowExpected(std::string_view what, JsonValue found);

@@ -6,6 +6,7 @@
 
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
+#include "perftrack/model/notices.hpp"
 #include "perftrack/model/totals.hpp"
 
 namespace perftrack::importing {
@@ -78,8 +79,11 @@ class SnapshotReader {
                  Optional("processes", Each(&SnapshotReader::ReadProcess)),
                  Optional("prices", Each(&SnapshotReader::ReadPrice)),
                  Optional("notices", [&](JsonValue v) { ReadTexts(v, origin_.notices); }),
+                 Optional("could_record", FlagInto(origin_.could_record)),
+                 Optional("counts_missing", FlagInto(origin_.counts_missing)),
                  Optional("clock", [&](JsonValue v) { ReadClock(v); }),
                  Optional("timer_cost_ns", RealInto(origin_.timer_cost_ns, "a cost of 0 or more")));
+    if (json_.version() == 1) origin_.counts_missing = model::SayCountsAreMissing(origin_.notices);
     sum_.Add(call_tree_);
     sum_.Add(origin_);
   }
@@ -98,6 +102,10 @@ class SnapshotReader {
     return [&count](JsonValue v) { count = JsonParser::Unsigned(v); };
   }
 
+  static std::function<void(JsonValue)> FlagInto(bool& flag) {
+    return [&flag](JsonValue v) { flag = JsonParser::Flag(v); };
+  }
+
   // For a number of 0 or more, which `what` describes.
   static std::function<void(JsonValue)> RealInto(double& number, std::string_view what) {
     return [&number, what](JsonValue v) {
@@ -109,7 +117,7 @@ class SnapshotReader {
   static Int128 Femtoseconds(JsonValue ns) {
     const Int128 fs = JsonParser::Scaled(ns, 6);
     if (fs < 0) JsonParser::ThrowExpected("a cost of 0 or more", ns);
-    return fs;
+    return std::min(fs, model::kHighestCost);
   }
 
   void ReadTexts(JsonValue array, std::vector<std::string>& texts) {
@@ -154,6 +162,7 @@ class SnapshotReader {
   // record is reused, because clearing a new one shows in the profile.
   [[gnu::flatten]] void ReadRecord(JsonValue object, Record& record) {
     record.cost_fs = 0;
+    record.lower_bound = false;
     std::unique_ptr<MeasureFields> fields;
     const auto more = [&]() -> MeasureFields& {
       if (!fields) fields = std::make_unique<MeasureFields>();
@@ -177,7 +186,8 @@ class SnapshotReader {
         Optional("estimate_ns", wide(&Measures::estimate_ns)),
         Optional("variance", wide(&Measures::variance)), Optional("open", calls(&Measures::open)),
         Optional("open_ns", wide(&Measures::open_ns)),
-        Optional("unknown_nesting", calls(&Measures::unknown_nesting)));
+        Optional("unknown_nesting", calls(&Measures::unknown_nesting)),
+        Optional("lower_bound", [&](JsonValue v) { record.lower_bound = JsonParser::Flag(v); }));
     record.measures = fields ? fields->Finish() : nullptr;
   }
 
@@ -230,7 +240,22 @@ class SnapshotReader {
     json_.Object(object, Required("host", TextInto(process.host)),
                  Required("command", [&](JsonValue v) { ReadTexts(v, process.command); }),
                  Required("runs", CountInto(process.runs)),
-                 Required("wall_ns", CountInto(process.wall_ns)));
+                 Required("wall_ns", CountInto(process.wall_ns)),
+                 Optional("endings", Each(&SnapshotReader::ReadEnding)));
+  }
+
+  void ReadEnding(JsonValue object) {
+    Ending& ending = origin_.processes.back().endings.emplace_back();
+    const auto byte_into = [](int& number) {
+      return [&number](JsonValue v) {
+        const Int128 read = JsonParser::Wide(v);
+        if (read < 0 || read > 255) JsonParser::ThrowExpected("a number from 0 to 255", v);
+        number = static_cast<int>(read);
+      };
+    };
+    json_.Object(object, Optional("signal", byte_into(ending.signal)),
+                 Optional("status", byte_into(ending.status)),
+                 Required("runs", CountInto(ending.runs)));
   }
 
   void ReadPrice(JsonValue object) {

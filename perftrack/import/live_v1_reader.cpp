@@ -303,7 +303,8 @@ class Reader {
     return {.processes = {process},
             .notices = Notices(overflowed),
             .slowest_clock = std::min(slowest, fastest),
-            .fastest_clock = fastest};
+            .fastest_clock = fastest,
+            .counts_missing = (Load(header_.flags) & (kEventsDropped | kFileIncomplete)) != 0};
   }
 
   std::vector<std::string> Notices(bool overflowed) const {

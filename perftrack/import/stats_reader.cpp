@@ -8,6 +8,7 @@
 #include "perftrack/import/line_blocks.hpp"
 #include "perftrack/import/readers.hpp"
 #include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/notices.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/text/escape.hpp"
 #include "perftrack/text/scan.hpp"
@@ -224,7 +225,8 @@ class StatsReader {
     sum_.AddAndPrice(snapshot, "");
     // A notice that follows from the counts would otherwise be shown twice.
     for (const std::string& notice : snapshot.Notices()) std::erase(dump_.notes, notice);
-    sum_.Add(Origin{.notices = dump_.notes});
+    sum_.Add(
+        Origin{.notices = dump_.notes, .counts_missing = model::SayCountsAreMissing(dump_.notes)});
     part_ = Part::kOutside;
   }
 

@@ -8,6 +8,7 @@
 namespace perftrack::model {
 
 constexpr Int128 kInt128Max = (Int128{INT64_MAX} << 64) | UINT64_MAX;
+constexpr Int128 kHighestCost = kInt128Max / 2;  // That Record::cost_fs can hold.
 
 inline void AddTo(std::uint64_t& sum, std::uint64_t addend) {
   if (__builtin_add_overflow(sum, addend, &sum)) sum = UINT64_MAX;

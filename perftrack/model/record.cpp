@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <perftrack/record.hpp>
+#include <utility>
 
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/snapshot_data.hpp"
@@ -26,7 +27,7 @@ double Record::Seconds() const {
 
 bool Record::operator==(const Record& other) const {
   return model::Identity(*this) == model::Identity(other) && count == other.count &&
-         cost_fs == other.cost_fs &&
+         cost_fs == other.cost_fs && lower_bound == other.lower_bound &&
          (measures && other.measures ? *measures == *other.measures : measures == other.measures);
 }
 
@@ -57,7 +58,8 @@ void AddSorted(std::vector<Item>& sorted, const std::vector<Item>& items, Identi
 
 void AddTo(Record& sum, const Record& addend) {
   AddTo(sum.count, addend.count);
-  AddTo(sum.cost_fs, addend.cost_fs);
+  sum.cost_fs = std::min(sum.cost_fs + addend.cost_fs, kHighestCost);
+  sum.lower_bound |= addend.lower_bound;
   if (!addend.measures || sum.kind == Kind::kEvent) return;
   auto measures = std::make_shared<Measures>(*addend.measures);
   if (sum.measures) {
@@ -80,7 +82,16 @@ void AddTo(Origin& sum, const Origin& addend) {
       [](Process& a, const Process& b) {
         AddTo(a.runs, b.runs);
         AddTo(a.wall_ns, b.wall_ns);
+        a.endings.insert(a.endings.end(), b.endings.begin(), b.endings.end());
       });
+  if (!addend.processes.empty()) {
+    for (Process& process : sum.processes) {
+      AddSorted(
+          process.endings, std::exchange(process.endings, {}),
+          [](const Ending& ending) { return std::tie(ending.signal, ending.status); },
+          [](Ending& a, const Ending& b) { AddTo(a.runs, b.runs); });
+    }
+  }
   AddSorted(
       sum.prices, addend.prices,
       [](const Price& price) { return std::tie(price.category, price.source, price.host); },
@@ -97,6 +108,8 @@ void AddTo(Origin& sum, const Origin& addend) {
   }
   sum.fastest_clock = std::max(sum.fastest_clock, addend.fastest_clock);
   sum.timer_cost_ns = std::max(sum.timer_cost_ns, addend.timer_cost_ns);
+  sum.could_record |= addend.could_record;
+  sum.counts_missing |= addend.counts_missing;
 }
 
 }  // namespace model

@@ -47,6 +47,7 @@ std::shared_ptr<detail::SnapshotData> ReadStore(store::ReadOptions options) {
   if (storage::IsOpen()) {
     data = store::Read(storage::View(), options);
   } else if (Load(header.dropped.count) != 0) {
+    data->origin.counts_missing = true;
     data->origin.notices.emplace_back(
         "Counts are missing: the system refused memory, so nothing was recorded.");
   }

@@ -32,8 +32,17 @@ void WriteOrigin(Output& out, const Origin& origin) {
   WriteJsonArray(out, ",\n\"processes\":", origin.processes, "\n ", [&](const Process& process) {
     WriteText(out, R"({"host":)", process.host);
     WriteJsonArray(out, R"(,"command":)", process.command, "", write_text);
-    out.Print(R"(,"runs":{},"wall_ns":{}}})", process.runs, process.wall_ns);
+    out.Print(R"(,"runs":{},"wall_ns":{})", process.runs, process.wall_ns);
+    if (!process.endings.empty()) {
+      WriteJsonArray(out, R"(,"endings":)", process.endings, "", [&](const Ending& ending) {
+        out.Print(R"({{"signal":{},"status":{},"runs":{}}})", ending.signal, ending.status,
+                  ending.runs);
+      });
+    }
+    out.Write('}');
   });
+  if (origin.could_record) out.Write(",\n\"could_record\":true");
+  if (origin.counts_missing) out.Write(",\n\"counts_missing\":true");
   out.Print(",\n\"clock\":{{\"slowest_hz\":{},\"fastest_hz\":{}}}", origin.slowest_clock,
             origin.fastest_clock);
   if (origin.timer_cost_ns != 0) out.Print(",\n\"timer_cost_ns\":{}", origin.timer_cost_ns);
@@ -73,6 +82,7 @@ void WriteRecord(Output& out, const Record& record) {
   WriteText(out, R"({"key":)", record.key);
   out.Write(R"(,"count":)");
   out.WriteCount(record.count);
+  if (record.lower_bound) out.Write(R"(,"lower_bound":true)");
   if (record.cost_fs != 0) WriteNanoseconds(out, R"(,"cost_ns":)", record.cost_fs);
   if (record.measures) WriteMeasures(out, *record.measures);
   out.Write('}');

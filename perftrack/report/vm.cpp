@@ -32,9 +32,8 @@ void WriteHeader(const Origin& origin, double steps, text::Output& out) {
   for (const Process& process : origin.processes) {
     seconds += static_cast<double>(process.wall_ns) / 1e9;
     runs += process.runs;
-  }
-  if (runs != 0) {
-    for (const std::string& word : origin.processes.front().command) {
+    if (process.runs == 0 || runs != process.runs) continue;
+    for (const std::string& word : process.command) {
       command += (command.empty() ? "" : " ") + text::Escape(word);
     }
   }

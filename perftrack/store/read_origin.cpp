@@ -22,7 +22,7 @@ Process ReadProcess(const View& view, std::uint64_t end_ns) {
   return process;
 }
 
-void NoteLimits(Reading& reading, bool has_other) {
+void NoteLimits(Reading& reading, bool has_other, Origin& origin) {
   const Header& header = reading.view.header();
   const std::uint32_t flags = Load(header.flags);
   auto& notices = reading.notices;
@@ -39,6 +39,7 @@ void NoteLimits(Reading& reading, bool has_other) {
   }
   const bool short_of_memory = (flags & (kSystemRefusedMemory | kMemoryLimitMet)) != 0;
   if (short_of_memory) {
+    origin.counts_missing = true;
     notices.push_back(fmt::format(
         "{}, so what needed more is counted as {}. The figures of named keys may be too low.",
         no_memory, model::kOtherKey));
@@ -46,6 +47,7 @@ void NoteLimits(Reading& reading, bool has_other) {
   const char* cause =
       short_of_memory ? "there was no memory left" : "they interrupted perftrack itself";
   if (const std::uint64_t dropped = reading.Take(header.dropped); dropped != 0) {
+    origin.counts_missing = true;
     notices.push_back(
         fmt::format("Counts are missing: {} calls were not recorded, because {}.", dropped, cause));
   }
@@ -53,6 +55,7 @@ void NoteLimits(Reading& reading, bool has_other) {
     notices.push_back(fmt::format("{} calls of timers have no time, because {}.", untimed, cause));
   }
   if ((flags & kFileIncomplete) != 0 && !reading.options.end_ticks) {
+    origin.counts_missing = true;
     notices.emplace_back(
         "Some counts are missing: a live file could not grow, so its process kept later keys in "
         "memory.");
@@ -63,8 +66,8 @@ void NoteLimits(Reading& reading, bool has_other) {
 
 Origin ReadOrigin(Reading& reading, std::uint64_t end_ns, bool has_other, std::string_view choice) {
   const Header& header = reading.view.header();
-  NoteLimits(reading, has_other);
   Origin origin{.processes = {ReadProcess(reading.view, end_ns)}};
+  NoteLimits(reading, has_other, origin);
   ForEachChosen(choice, [&](std::string_view name, bool, std::uint64_t bit) {
     if ((Load(header.matched) & bit) != 0) return;
     const auto& command = origin.processes[0].command;

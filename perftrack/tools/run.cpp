@@ -7,6 +7,7 @@
 #include <perftrack/tools/run.hpp>
 
 #include "perftrack/os/job.hpp"
+#include "perftrack/os/process.hpp"
 #include "perftrack/text/escape.hpp"
 #include "perftrack/tools/run_end.hpp"
 #include "perftrack/tools/run_exceptions.hpp"
@@ -56,7 +57,7 @@ class Runner {
     const int status = ShellStatus(end.wait_status);
     try {
       tools::NoteEnd(directory_.path(), end);
-      deliver(Gather(end.left_running));
+      deliver(Gather(end));
     } catch (const std::exception& error) {
       directory_.Keep();
       throw Error(fmt::format("{}; {} ended with status {}, and its records are kept in {}",
@@ -83,7 +84,7 @@ class Runner {
     return 128 + signal;
   }
 
-  Snapshot Gather(bool left_running) const {
+  Snapshot Gather(const os::JobEnd& end) const {
     Snapshot snapshot = Load(directory_.path(), {.warn = options_.warn});
     Origin gaps;
     if (options_.exceptions) {
@@ -91,11 +92,13 @@ class Runner {
       gaps.notices = tools::FindUnseenThrows(directory_.path(), os::FindProgram(command_.front()));
     }
     if (snapshot.empty() && gaps.notices.empty()) Warn(WhyNothing());
-    if (left_running) {
+    if (end.left_running) {
       gaps.notices.emplace_back(
           "Some descendants of the program were still running; their later records are missing.");
     }
-    if (gaps.notices.empty()) return snapshot;
+    gaps.counts_missing = !gaps.notices.empty();
+    gaps.could_record = options_.exceptions && !gaps.counts_missing && !IsSwitchedOff();
+    gaps.processes = {EndedProcess(snapshot.origin(), end.wait_status)};
 
     // With no records there will be no report to show them.
     if (snapshot.empty()) {
@@ -107,10 +110,23 @@ class Runner {
     return noted.Build();
   }
 
+  // It adds no run. If the command recorded nothing itself, its arguments are not kept.
+  Process EndedProcess(const Origin& recorded, int wait_status) const {
+    Process ended{.host = os::HostName().data(), .command = {command_.front()}, .runs = 0};
+    for (const Process& process : recorded.processes) {
+      if (process.command == command_) ended.command = command_;
+    }
+    ended.endings = {WIFSIGNALED(wait_status) ? Ending{.signal = WTERMSIG(wait_status)}
+                                              : Ending{.status = WEXITSTATUS(wait_status)}};
+    return ended;
+  }
+
+  bool IsSwitchedOff() const { return !environment_.Get("PERFTRACK").empty() && !IsTracking(); }
+
   std::string WhyNothing() const {
-    if (const std::string given = environment_.Get("PERFTRACK"); !given.empty() && !IsTracking()) {
+    if (IsSwitchedOff()) {
       return fmt::format("nothing was recorded: PERFTRACK={} turns tracking off",
-                         text::Escape(given));
+                         text::Escape(environment_.Get("PERFTRACK")));
     }
     if (options_.exceptions) {
       return "no throw was seen. Either there was none, or it was in a library with a static C++ "

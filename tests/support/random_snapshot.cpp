@@ -62,6 +62,7 @@ Snapshot RandomSnapshot(std::mt19937_64& random) {
   for (auto records = random() % 40; records > 0; --records) {
     Record record{name(), name(), Count(random), static_cast<Kind>(random() % 4), name()};
     if (record.kind != Kind::kEvent) record = Measured(record, random);
+    record.lower_bound = random() % 16 == 0;
     builder.Add(record);
     if (record.kind < Kind::kTimer || record.measures->unknown_nesting != 0) continue;
     std::vector<CallNode>& tree = record.kind == Kind::kTimer ? timers : sampled;
@@ -73,11 +74,17 @@ Snapshot RandomSnapshot(std::mt19937_64& random) {
   builder.Add(timers);
   builder.Add(sampled);
   const double clock = 1e9 + static_cast<double>(random() % 3) / 3;
-  builder.Add(Origin{.processes = {{Name(random), {Name(random), Name(random)}, 1, Count(random)}},
+  std::vector<Ending> endings(random() % 4);
+  for (Ending& ending : endings)
+    (random() % 2 == 0 ? ending.signal : ending.status) = static_cast<int>(random() % 2);
+  builder.Add(Origin{.processes = {{Name(random), {Name(random), Name(random)}, 1, Count(random)},
+                                   {"host", {"make"}, 0, 0, endings}},
                      .notices = std::vector(random() % 2, Name(random)),
                      .slowest_clock = clock,
                      .fastest_clock = clock,
-                     .timer_cost_ns = static_cast<double>(random() % 3) * 8.25});
+                     .timer_cost_ns = static_cast<double>(random() % 3) * 8.25,
+                     .could_record = random() % 2 == 0,
+                     .counts_missing = random() % 4 == 0});
   const std::chrono::duration<double, std::femto> cost(random() % 10'000'000'000);
   const auto source = static_cast<CostSource>(random() % 7);
   return WithCosts(builder.Build(), CostModel().Set(Name(random), cost, source));

@@ -1,0 +1,20 @@
+#ifndef PERFTRACK_MODEL_NOTICES_HPP_
+#define PERFTRACK_MODEL_NOTICES_HPP_
+
+#include <algorithm>
+#include <span>
+#include <string>
+
+namespace perftrack::model {
+
+// For files of version 1 and text dumps, which have no field for it.
+inline bool SayCountsAreMissing(std::span<const std::string> notices) {
+  return std::any_of(notices.begin(), notices.end(), [](const std::string& notice) {
+    return notice.find(" are missing: ") != std::string::npos ||
+           notice.ends_with("their later records are missing.");
+  });
+}
+
+}  // namespace perftrack::model
+
+#endif  // PERFTRACK_MODEL_NOTICES_HPP_
