@@ -15,7 +15,7 @@ constexpr std::uintptr_t kLargestFiberStack = 16 << 20;
 // A variable this far above a fiber's stack pointer is taken not to be on its stack.
 constexpr std::uintptr_t kLargestFunctionFrame = 1 << 20;
 
-FiberFrame& AsFiberFrame(Frame& frame) { return reinterpret_cast<FiberFrame&>(frame); }
+OrderedFrame& AsOrdered(Frame& frame) { return reinterpret_cast<OrderedFrame&>(frame); }
 
 std::uintptr_t VariableOf(const Frame& frame) {
   return frame.caller.variable != 0 ? frame.caller.variable : Load(frame.plain);
@@ -30,16 +30,68 @@ std::uintptr_t VariableOf(const Frame& frame) {
 
 void Unkeep(OpenTimers& timers, Frame& frame) {
   if (frame.keeper == Keeper::kChain) timers.top = frame.outer();
-  if (frame.keeper == Keeper::kFibers)
-    timers.fibers->erase(timers.fibers->iterator_to(AsFiberFrame(frame)));
+  if (frame.keeper == Keeper::kFibers || frame.keeper == Keeper::kWaiting) {
+    AddressOrder& order =
+        frame.keeper == Keeper::kFibers ? timers.apart->fibers : timers.apart->waiting;
+    order.erase(order.iterator_to(AsOrdered(frame)));
+  }
   frame.keeper = Keeper::kNone;
 }
 
+// Only the timer's address can tell that it is begun again without having ended.
+void KeepIfWaiting(OpenTimers& timers, Frame& frame) {
+  if (frame.caller.home != Home::kElsewhere) return;
+  frame.keeper = Keeper::kWaiting;
+  frame.position = frame.caller.variable;
+  timers.apart->waiting.insert(AsOrdered(frame));
+}
+
+void AddSelfTime(Position position, std::uint64_t ns) {
+  PERFTRACK_ADD_(position.node->self_ns.count, ns);
+  if (position.node->role == store::Role::kFolded) PERFTRACK_ADD_(position.path->self_ns.count, ns);
+}
+
+// Adds what a reset has counted of a call that will not add its own time. Returns its self time.
+std::uint64_t SettleCredit(store::Frame& frame, std::uint64_t serial) {
+  const store::Credit credit = CreditOf(frame);
+  if (credit.serial != serial) return 0;
+  Store(frame.credit.owed, 0);
+  AddSelfTime({frame.node, frame.path}, credit.self_ns);
+  PERFTRACK_ADD_(frame.node->body->ns.count, credit.ns);
+  PERFTRACK_ADD_(frame.node->body->ticks.count, credit.ticks);
+  return credit.self_ns;
+}
+
 // For a call that will never end. It stays counted, and its time goes to the timer around it.
-void Drop(Shard& shard, Frame& frame) {
+// Returns the part of that time which a reset has given to the call itself.
+std::uint64_t Drop(Shard& shard, Frame& frame) {
   Unkeep(shard.timers, frame);
-  // If another thread has just ended it, that one returns it.
-  if (std::atomic_ref(frame.shared.serial).exchange(0) != 0) FreeFrame(shard, frame);
+  const std::uint64_t serial = std::atomic_ref(frame.shared.serial).exchange(0);
+  if (serial == 0) return 0;  // Another thread has just ended it, and returns it.
+  const std::uint64_t self_ns = SettleCredit(frame.shared, serial);
+  FreeFrame(shard, frame);
+  return self_ns;
+}
+
+void AddInner(store::Frame& frame, std::uint64_t ns) { Store(frame.inner_ns, frame.inner_ns + ns); }
+
+void DropIntoOuter(Shard& shard, Frame& frame) {
+  store::Frame& around = *frame.shared.outer;
+  AddInner(around, frame.shared.inner_ns);
+  AddInner(around, Drop(shard, frame));
+}
+
+void MoveInTree(store::Frame& frame, Position position) {
+  const Position before{frame.node, frame.path};
+  if (position.node == nullptr || position.node == before.node) return;
+  Store(frame.node, position.node, std::memory_order_seq_cst);
+  Store(frame.path, position.path);
+  // What a reset has counted stays where it was counted.
+  if (const store::Credit credit = CreditOf(frame); credit.serial == Load(frame.serial)) {
+    Store(frame.credit.self_ns, 0);
+    AddInner(frame, credit.self_ns);
+    AddSelfTime(before, credit.self_ns);
+  }
 }
 
 // Cuts the chain back to `floor`. Calls on the stack have been left by a longjmp. The others are
@@ -48,25 +100,21 @@ void CutChain(Shard& shard, Frame& floor) {
   Frame* waiting = nullptr;
   while (shard.timers.top != &floor) {
     Frame& frame = *shard.timers.top;
-    Store(floor.shared.inner_ns, floor.shared.inner_ns + frame.shared.inner_ns);
+    AddInner(floor.shared, frame.shared.inner_ns);
     if (frame.caller.home == Home::kStack || Load(frame.shared.serial) == 0) {
-      Drop(shard, frame);
+      AddInner(floor.shared, Drop(shard, frame));
     } else {
       Unkeep(shard.timers, frame);
       frame.position = reinterpret_cast<std::uintptr_t>(std::exchange(waiting, &frame));
     }
   }
-  for (Frame* outer = &shard.timers.root; waiting != nullptr;
-       waiting = reinterpret_cast<Frame*>(outer->position)) {
+  for (Frame* outer = &shard.timers.root; waiting != nullptr;) {
     store::Frame& shared = waiting->shared;
-    if (const Position moved = Descend(shard, *outer->shared.path, *shared.node->body);
-        moved.node != nullptr) {
-      Store(shared.node, moved.node, store::kRelease);
-      Store(shared.path, moved.path);
-    }
+    MoveInTree(shared, Descend(shard, *outer->shared.path, *shared.node->body));
     Store(shared.outer, &outer->shared);
     Store(shared.outer_serial, Load(outer->shared.serial));
-    outer = waiting;
+    outer = std::exchange(waiting, reinterpret_cast<Frame*>(waiting->position));
+    KeepIfWaiting(shard.timers, *outer);
   }
 }
 
@@ -79,41 +127,37 @@ bool IsInside(const Frame& inner, const Frame& outer) {
 }
 
 // Those that a longjmp has left come just before their outer call, at lower addresses.
-void DropInsideFiberFrame(Shard& shard, Frame& outer) {
-  FiberFrames& fibers = *shard.timers.fibers;
-  const auto self = fibers.iterator_to(AsFiberFrame(outer));
+void DropInsideInFiber(Shard& shard, Frame& outer) {
+  AddressOrder& fibers = shard.timers.apart->fibers;
+  const auto self = fibers.iterator_to(AsOrdered(outer));
   auto first = self;
   while (first != fibers.begin() && IsInside(std::prev(first)->frame, outer)) --first;
-  while (first != self) {
-    Frame& left = (first++)->frame;
-    Store(left.shared.outer->inner_ns, left.shared.outer->inner_ns + left.shared.inner_ns);
-    Drop(shard, left);
-  }
+  while (first != self) DropIntoOuter(shard, (first++)->frame);
 }
 
 void TakeBackReturned(Shard& shard) {
   if (Load(shard.timers.returned) == nullptr) return;
   for (Frame* frame = std::atomic_ref(shard.timers.returned).exchange(nullptr); frame != nullptr;) {
     if (frame->keeper == Keeper::kChain) CutChain(shard, *frame->outer());
+    if (Load(frame->shared.credit.owed) != 0)
+      SettleCredit(frame->shared, Load(frame->shared.credit.serial));
     FreeFrame(shard, *std::exchange(frame, frame->next));
   }
 }
 
-auto FirstFiberFrameFrom(FiberFrames& fibers, std::uintptr_t address) {
-  return fibers.lower_bound(
-      address, [](const FiberFrame& a, std::uintptr_t b) { return a.frame.position < b; });
+auto FirstFrom(AddressOrder& frames, std::uintptr_t address) {
+  return frames.lower_bound(
+      address, [](const OrderedFrame& a, std::uintptr_t b) { return a.frame.position < b; });
 }
 
 Frame& FindOuterInFiber(Shard& shard, const Caller& caller) {
   OpenTimers& timers = shard.timers;
-  while (timers.fibers != nullptr) {
-    const auto above = FirstFiberFrameFrom(*timers.fibers, caller.stack_pointer);
-    if (above == timers.fibers->end()) break;
+  while (timers.apart != nullptr) {
+    const auto above = FirstFrom(timers.apart->fibers, caller.stack_pointer);
+    if (above == timers.apart->fibers.end()) break;
     Frame& frame = above->frame;
-    const std::uintptr_t gap = frame.position - caller.stack_pointer;
-    if (gap >= kSurelyOneStack && (gap > kLargestFiberStack || !os::CallersReach(frame.position)))
-      break;
-    DropInsideFiberFrame(shard, frame);
+    if (!IsUpTheFiber(shard, frame.position, caller.stack_pointer)) break;
+    DropInsideInFiber(shard, frame);
     if (frame.caller.variable != caller.variable) return frame;
     Drop(shard, frame);
   }
@@ -147,7 +191,59 @@ bool IsApart(Shard& shard, const Frame& frame, const Caller& caller, const store
          IsSameKey(*frame.shared.node->body, body);
 }
 
+// A timer that is begun again was left by a longjmp. What it seemed to hold moves up in the tree.
+void DropEarlierCall(Shard& shard, std::uintptr_t variable) {
+  OpenTimers& timers = shard.timers;
+  AddressOrder& waiting = timers.apart->waiting;
+  if (const auto earlier = FirstFrom(waiting, variable);
+      earlier != waiting.end() && earlier->frame.position == variable) {
+    Drop(shard, earlier->frame);
+    return;
+  }
+  Frame* earlier = timers.top;
+  Frame* held = nullptr;
+  for (; earlier != &timers.root && earlier->caller.variable != variable;
+       earlier = earlier->outer()) {
+    earlier->position = reinterpret_cast<std::uintptr_t>(std::exchange(held, earlier));
+  }
+  if (earlier == &timers.root) return;
+  timers.top = earlier;
+  DropIntoOuter(shard, *earlier);
+  for (; held != nullptr; held = reinterpret_cast<Frame*>(held->position)) {
+    const Position moved = Descend(shard, *timers.top->shared.path, *held->shared.node->body);
+    if (moved.node != nullptr && moved.node->role == store::Role::kPath)
+      MoveInTree(held->shared, moved);
+    Store(held->shared.outer, &std::exchange(timers.top, held)->shared);
+  }
+}
+
+Frame& FindOuterInChain(Shard& shard, const Caller& caller, const store::Body& body) {
+  Frame* outer = shard.timers.top;
+  for (Frame* frame = outer; frame != &shard.timers.root; frame = frame->outer()) {
+    if (IsApart(shard, *frame, caller, body)) {
+      outer = frame->outer();
+    } else if (frame->caller.home != Home::kElsewhere) {
+      break;
+    }
+  }
+  CutChain(shard, *outer);
+  return *outer;
+}
+
 }  // namespace
+
+bool IsUpTheFiber(Shard& shard, std::uintptr_t address, std::uintptr_t stack_pointer) {
+  const std::uintptr_t gap = address - stack_pointer;
+  if (gap < kSurelyOneStack || gap > kLargestFiberStack) return gap < kSurelyOneStack;
+  // Unwinding takes microseconds, so what it has shown is kept.
+  os::StackRange& known = shard.timers.fiber_stack;
+  if (!known.Holds(address) || stack_pointer + kSurelyOneStack <= known.low) {
+    if (!os::CallersReach(address)) return false;
+    known = {stack_pointer, address + 1};
+  }
+  known.low = std::min(known.low, stack_pointer);
+  return true;
+}
 
 bool IsLeftBehind(Shard& shard, std::uintptr_t variable, std::uintptr_t stack_pointer) {
   return variable < stack_pointer && StackOf(shard).Holds(variable) &&
@@ -165,17 +261,9 @@ Frame& FindOuter(Shard& shard, Caller& caller, const store::Body& body) {
     if (caller.function_frame != 0 && caller.function_frame - caller.stack_pointer >= room_above)
       caller.function_frame = caller.stack_pointer;
   }
-  if (in_fiber) return FindOuterInFiber(shard, caller);
-  Frame* outer = shard.timers.top;
-  for (Frame* frame = outer; frame != &shard.timers.root; frame = frame->outer()) {
-    if (IsApart(shard, *frame, caller, body)) {
-      outer = frame->outer();
-    } else if (frame->caller.home != Home::kElsewhere) {
-      break;
-    }
-  }
-  CutChain(shard, *outer);
-  return *outer;
+  if (caller.home == Home::kElsewhere && shard.timers.apart != nullptr)
+    DropEarlierCall(shard, caller.variable);
+  return in_fiber ? FindOuterInFiber(shard, caller) : FindOuterInChain(shard, caller, body);
 }
 
 Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer) {
@@ -183,17 +271,19 @@ Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer) {
   const Keeper keeper = shard.stack.Holds(caller.stack_pointer) ? Keeper::kChain
                         : caller.home == Home::kStack           ? Keeper::kFibers
                                                                 : Keeper::kNone;
-  if (timers.free == nullptr || (keeper == Keeper::kFibers && timers.fibers == nullptr)) {
+  const bool lacks_order =
+      timers.apart == nullptr && (keeper == Keeper::kFibers || caller.home == Home::kElsewhere);
+  if (timers.free == nullptr || lacks_order) {
     const SlowPath slow;
     if (!slow) return nullptr;
-    if (keeper == Keeper::kFibers && timers.fibers == nullptr) {
-      void* memory = os::AllocateForever(sizeof(FiberFrames));
+    if (lacks_order) {
+      void* memory = os::AllocateForever(sizeof(FramesApart));
       if (memory == nullptr) return nullptr;
-      timers.fibers = new (memory) FiberFrames;
+      timers.apart = new (memory) FramesApart;
     }
     if (timers.free == nullptr) {
       timers.free =
-          shard.Add<Frame>(store::Type::kFrame, store::kNoKey, sizeof(FiberHook), Need::kConstant,
+          shard.Add<Frame>(store::Type::kFrame, store::kNoKey, sizeof(OrderHook), Need::kConstant,
                            [&](Frame& frame) { frame.shared.thread = &shard.thread; });
     }
     if (timers.free == nullptr) return nullptr;
@@ -213,15 +303,16 @@ Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer) {
     // The timers of one function may be at any addresses, but an inner one must come first.
     frame.position = outer.keeper == Keeper::kFibers ? std::min(caller.variable, outer.position)
                                                      : caller.variable;
-    timers.fibers->insert_before(FirstFiberFrameFrom(*timers.fibers, frame.position),
-                                 AsFiberFrame(frame));
+    AddressOrder& fibers = timers.apart->fibers;
+    fibers.insert_before(FirstFrom(fibers, frame.position), AsOrdered(frame));
   }
+  KeepIfWaiting(timers, frame);
   return &frame;
 }
 
 void LeaveInside(Shard& shard, Frame& frame) {
   if (frame.keeper == Keeper::kChain) CutChain(shard, frame);
-  if (frame.keeper == Keeper::kFibers) DropInsideFiberFrame(shard, frame);
+  if (frame.keeper == Keeper::kFibers) DropInsideInFiber(shard, frame);
 }
 
 void FreeFrame(Shard& shard, Frame& frame) {
@@ -233,7 +324,8 @@ void FreeFrame(Shard& shard, Frame& frame) {
         reinterpret_cast<store::Frame*>(std::exchange(shard.timers.free, &frame)));
 }
 
-void ReturnFrame(Frame& frame) {
+void ReturnFrame(Frame& frame, bool owes_credit) {
+  Store(frame.shared.credit.owed, owes_credit ? 1 : 0);
   Store(frame.plain, 0);
   std::atomic_ref returned(reinterpret_cast<Shard*>(frame.shared.thread)->timers.returned);
   frame.next = returned;

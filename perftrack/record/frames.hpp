@@ -34,12 +34,13 @@ struct Caller {
 
 // What keeps track of an open frame.
 enum class Keeper : std::uint8_t {
-  kChain,   // It is OpenTimers::top, or outside that.
-  kFibers,  // It is on another stack than the thread's own.
-  kNone,    // It is waiting, as a suspended coroutine is. Only its timer knows it.
+  kChain,    // It is OpenTimers::top, or outside that.
+  kFibers,   // It is on another stack than the thread's own.
+  kWaiting,  // It is off the chain, and its timer is kElsewhere.
+  kNone,     // It is a suspended coroutine's. Only its timer knows it.
 };
 
-using FiberHook =
+using OrderHook =
     boost::intrusive::set_member_hook<boost::intrusive::link_mode<boost::intrusive::normal_link>>;
 
 struct Frame {
@@ -47,25 +48,31 @@ struct Frame {
 
   store::Frame shared;
   // For a call on the thread's own stack that needs nothing more, the address of its timer. The
-  // fast paths serve those alone, and leave the fields below at zero. Otherwise this is 0.
+  // fast paths serve those alone, and of the fields below set only the caller's code and stack
+  // pointer. Otherwise this is 0.
   std::uintptr_t plain;
   Caller caller;
   Keeper keeper;
-  std::uintptr_t position;                     // In a fiber's stack.
+  std::uintptr_t position;                     // Its address in an AddressOrder.
   std::array<std::uintptr_t, 2> frame_record;  // What a coroutine's function frame held.
   Frame* next;
 };
 
-struct FiberFrame {
+struct OrderedFrame {
   Frame frame;
-  FiberHook hook;
+  OrderHook hook;
 
-  friend bool operator<(const FiberFrame& a, const FiberFrame& b) {
+  friend bool operator<(const OrderedFrame& a, const OrderedFrame& b) {
     return a.frame.position < b.frame.position;
   }
 };
-using FiberFrames = boost::intrusive::multiset<
-    FiberFrame, boost::intrusive::member_hook<FiberFrame, FiberHook, &FiberFrame::hook>>;
+using AddressOrder = boost::intrusive::multiset<
+    OrderedFrame, boost::intrusive::member_hook<OrderedFrame, OrderHook, &OrderedFrame::hook>>;
+
+struct FramesApart {
+  AddressOrder fibers;
+  AddressOrder waiting;
+};
 
 // What timing costs, in ticks.
 struct TimerCosts {
@@ -88,8 +95,9 @@ struct OpenTimers {
   bool has_costs;
   std::uint64_t folded_ns;  // Since a heavy path was last added.
   Frame* returned;          // Frames that other threads have ended.
-  FiberFrames* fibers;
-  Frame root;  // Stands for no timer.
+  FramesApart* apart;
+  os::StackRange fiber_stack;  // The latest addresses that were found to be one fiber's stack.
+  Frame root;                  // Stands for no timer.
 };
 
 // The open call that the caller is inside, or the root. It tidies away those that it finds are over
@@ -103,11 +111,17 @@ Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer);
 void LeaveInside(Shard& shard, Frame& frame);
 void FreeFrame(Shard& shard, Frame& frame);
 
-// The same from another thread, which has cleared its serial.
-void ReturnFrame(Frame& frame);
+// The same from another thread, which has cleared its serial. `owes_credit` is as in store::Credit.
+void ReturnFrame(Frame& frame, bool owes_credit);
 
-// When the thread ends, or the clock changes.
+// When the clock changes.
 void LeaveAllFrames(Shard& shard);
+
+// When the thread ends. In C, pthread_exit ends no scope.
+void EndOpenTimers(Shard& shard);
+
+// Whether `address` is above the caller's stack pointer on the same stack, which is a fiber's.
+bool IsUpTheFiber(Shard& shard, std::uintptr_t address, std::uintptr_t stack_pointer);
 
 // Whether a variable was in a function that has returned or been left by longjmp.
 bool IsLeftBehind(Shard& shard, std::uintptr_t variable, std::uintptr_t stack_pointer);

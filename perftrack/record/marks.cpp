@@ -27,8 +27,44 @@ Node& CurrentNode(Shard& shard, std::uintptr_t anchor, std::uintptr_t stack_poin
     const std::uintptr_t open = (node->recursive != 0 ? node->parent : node)->mark.anchor;
     if (open != anchor && !IsLeftBehind(shard, open, stack_pointer)) break;
     storage::Flag(store::kScopesOverlapped);
+    store::Store(node->more_tasks, 0);
   }
   return *node;
+}
+
+// The open node of this key, if the new call is not inside it but in another coroutine or fiber.
+Node* OverlappedNode(Shard& shard, Node& outer, const store::Body& body, std::uintptr_t anchor,
+                     std::uintptr_t stack_pointer) {
+  if (StackOf(shard).Holds(anchor)) return nullptr;
+  Node* node = PathOf(outer);
+  while (node != nullptr && node->body != &body) node = node->parent;
+  if (node == nullptr || shard.stack.Holds(node->mark.anchor)) return nullptr;
+  return !shard.stack.Holds(stack_pointer) && IsUpTheFiber(shard, node->mark.anchor, stack_pointer)
+             ? nullptr
+             : node;
+}
+
+// The key keeps the thread's time until the last of its tasks ends. Meanwhile the mark is on its
+// recursive leaf, so that their ends cannot take the inline way.
+perftrack_sampler BeginTask(Shard& shard, Node& node) {
+  storage::Flag(store::kScopesOverlapped);
+  CountCall(&node);
+  ++std::atomic_ref(node.more_tasks);
+  Node* leaf = Descend(shard, node, *node.body).node;
+  if (leaf == nullptr || leaf->role != store::Role::kPath) leaf = &node;
+  store::Store(leaf->mark.step, 0);
+  store::Store(shard.thread.shared.mark, &leaf->mark, store::kRelease);
+  return {&node.parent->mark, &node.mark};
+}
+
+// Says whether other tasks of the node are still open.
+bool EndTask(Node& node, std::uintptr_t anchor) {
+  std::atomic_ref more(node.more_tasks);
+  std::uint32_t count = more;
+  while (count != 0 && !more.compare_exchange_weak(count, count - 1)) continue;
+  // A later task may get this one's address, and must not be taken for it.
+  if (count != 0 && store::Load(node.mark.anchor) == anchor) store::Store(node.mark.anchor, 0);
+  return count != 0;
 }
 
 bool IsInPath(const perftrack_mark* sought, const perftrack_mark* current) {
@@ -47,8 +83,10 @@ using namespace perftrack::record;
 perftrack_sampler perftrack_v1_begin_sample(void* target, uintptr_t anchor) noexcept {
   Shard& shard = Shard::Current();
   store::Body& body = BodyAt(target);
-  store::Node& outer =
-      CurrentNode(shard, anchor, reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa()));
+  const auto stack_pointer = reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
+  store::Node& outer = CurrentNode(shard, anchor, stack_pointer);
+  if (store::Node* open = OverlappedNode(shard, outer, body, anchor, stack_pointer))
+    return BeginTask(shard, *open);
   store::Node* node = FindChild(shard, *PathOf(outer), body.item.id);
   const Position position =
       node != nullptr ? Position{node, nullptr} : Descend(shard, *PathOf(outer), body);
@@ -81,8 +119,9 @@ void perftrack_v1_end_sample(perftrack_thread* thread, perftrack_mark* outer, pe
   const perftrack_mark* own = mark != nullptr ? mark : outer;
   if (current == nullptr) return;
   if (current != own) storage::Flag(store::kScopesOverlapped);
+  if (mark != nullptr && EndTask(NodeAt(mark), anchor)) return;
   // If it is not in the path, a scope around it has ended first, and has cleared it away.
-  if (!IsInPath(own, current)) return;
+  if (!IsInPath(&PathOf(NodeAt(own))->mark, current)) return;
   if (mark == nullptr) store::Store(outer->step, SavedStep(anchor), store::kRelease);
   store::Store(thread->mark, outer, store::kRelease);
 }

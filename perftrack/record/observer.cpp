@@ -84,8 +84,9 @@ Position PositionOf(const Node& node) {
     if (below.node != nullptr) position = below;
   };
   if (node.body != nullptr) descend(BodyOf(shard, *node.body->cell, Need::kConstant));
-  if (const std::uintptr_t step = Load(node.mark.step, store::kAcquire); step != 0)
-    descend(BodyOfStep(step));
+  // With tracking off, the steps go on and the mark keeps an old one.
+  const std::uintptr_t step = Load(node.mark.step, store::kAcquire);
+  if (step != 0 && perftrack_is_tracking() != 0) descend(BodyOfStep(step));
   return position;
 }
 
@@ -116,16 +117,17 @@ void Look(std::uint64_t now, std::uint64_t elapsed, std::uint64_t late) {
   }
 }
 
-void LookNow() {
+// A look that is not at a random moment may be typical of nothing, so all of it counts as late.
+void LookNow(bool at_random) {
   const std::lock_guard lock(state.looking);
   if (state.by_hand) return;
   const std::uint64_t now = os::Nanoseconds();
   const std::uint64_t last =
       std::max<std::uint64_t>(std::exchange(state.last_look_ns, now), state.woken_ns);
   const std::uint64_t elapsed = Clock::Elapsed(last, now);
-  Look(now, elapsed,
-       std::min(Clock::Elapsed(std::max<std::uint64_t>(state.due_ns, last) + kUsualDelay, now),
-                elapsed));
+  const std::uint64_t late =
+      Clock::Elapsed(std::max<std::uint64_t>(state.due_ns, last) + kUsualDelay, now);
+  Look(now, elapsed, at_random ? std::min(late, elapsed) : elapsed);
   storage::NoteRunning(now);
 }
 
@@ -181,7 +183,7 @@ void* Run(void*) {
     os::Wait(state.awake, 1, Clock::Elapsed(now, state.due_ns));
     busy_ns += gap;
     const std::uint64_t before = os::Nanoseconds();
-    LookNow();
+    LookNow(true);
     work_ns = std::min(os::Nanoseconds() - before, work_ns + work_ns / 16 + 100);
   }
 }
@@ -201,11 +203,14 @@ void StartIfWanted() {
   pthread_t thread;
   state.running = pthread_create(&thread, nullptr, Run, nullptr) == 0;
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (state.running) pthread_detach(thread);
+  if (!state.running) return;
+  pthread_detach(thread);
+  // A scope may have run already, in an initialiser. The first look then stands for its time too.
+  std::atomic_ref(storage::Header().flags) &= ~std::uint32_t{store::kNoObserver};
 }
 
 void Wake() {
-  if (!state.running) return storage::Flag(store::kNoObserver);
+  if (!state.running) storage::Flag(store::kNoObserver);
   if (state.awake != 0) return;
   state.due_ns = state.woken_ns = os::Nanoseconds();
   state.awake = 1;
@@ -213,7 +218,8 @@ void Wake() {
 }
 
 void CatchUp() {
-  if (state.running && state.awake != 0) LookNow();
+  const std::uint64_t overdue = Clock::Elapsed(state.due_ns, os::Nanoseconds());
+  if (state.running && state.awake != 0 && overdue > kLongestGap) LookNow(false);
 }
 
 void Restart() {

@@ -15,7 +15,8 @@ void StartIfWanted();
 // A scope has begun where the observer may be resting. Safe in a signal handler.
 void Wake();
 
-// Looks now, so that a snapshot has the time up to this moment. Call it with signals blocked.
+// Looks now if the observer is long overdue, so that a snapshot does not lack that time. To look at
+// every snapshot would favour the places where they are taken. Call it with signals blocked.
 void CatchUp();
 
 // In a forked child, where the thread is gone.

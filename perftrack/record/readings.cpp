@@ -53,8 +53,9 @@ std::shared_ptr<detail::SnapshotData> ReadStore(store::ReadOptions options) {
   }
   if (options.reset) {
     Store(header.started_ns, options.end_ns);
-    std::atomic_ref(header.flags) &= ~std::uint32_t{
-        store::kScopesOverlapped | store::kMemoryLimitMet | store::kSystemRefusedMemory};
+    std::atomic_ref(header.flags) &=
+        ~std::uint32_t{store::kScopesOverlapped | store::kDoubtfulRecursion |
+                       store::kMemoryLimitMet | store::kSystemRefusedMemory};
     // A clock that has been replaced has no part in what follows.
     const double rate = Load(header.clock_epoch) == clock_epoch ? clock.rate() : 0;
     Store(header.fastest_clock, rate);

@@ -106,8 +106,11 @@ const char* perftrack_v1_keep_name(const char* data, size_t size) noexcept {
   for (const Kept* kept = chain; kept != nullptr; kept = kept->next) {
     if (kept->name == name) return kept->name.data();
   }
-  auto* added = static_cast<Kept*>(os::AllocateForever(sizeof(Kept) + size + 1));
+  const std::size_t bytes = sizeof(Kept) + size + 1;
+  if (!record::budget::Allows(bytes, record::Need::kConstant)) return nullptr;
+  auto* added = static_cast<Kept*>(os::AllocateForever(bytes));
   if (added == nullptr) return nullptr;
+  record::budget::Spend(bytes);
   char* copy = reinterpret_cast<char*>(added + 1);
   *added = {chain, {copy, name.copy(copy, size)}};
   while (!chain.compare_exchange_weak(added->next, added)) continue;

@@ -45,7 +45,7 @@ void EndThread(void*) {
   const os::SignalsBlocked blocked;
   Shard& shard = Shard::Current();
   if (&shard == &no_shard) return;
-  LeaveAllFrames(shard);
+  EndOpenTimers(shard);
   perftrack_v1_current = kNowhere;
   const Lock lock;
   Free(shard);

@@ -18,6 +18,9 @@ using store::Store;
 // Past the limit on paths, one is added each time that folded calls have taken this long.
 constexpr std::uint64_t kHeavyNs = 1'000'000;
 
+// Set in a timer's `frame` if that is not its own, but the one that it began beside.
+constexpr std::uintptr_t kBeside = 1;
+
 PERFTRACK_ALWAYS_INLINE_ void SetState(OpenTimers& timers, std::uint64_t state) {
   std::atomic_signal_fence(std::memory_order_seq_cst);
   timers.state = state;
@@ -56,20 +59,29 @@ PERFTRACK_ALWAYS_INLINE_ void Start(Shard& shard, perftrack_timer& timer, Frame&
 }
 
 // Direct recursion adds nothing to its key's total or to anyone's self time, so it needs no frame.
-PERFTRACK_ALWAYS_INLINE_ bool TryRepeat(Shard& shard, const Frame& outer, const Node& node) {
-  if (node.body != outer.shared.node->body || node.recursive == 0) return false;
-  Store(shard.thread.timer_ticks, shard.thread.timer_ticks + shard.timers.costs.recursive);
-  return true;
+PERFTRACK_ALWAYS_INLINE_ bool Repeats(const Frame& outer, const Node& node) {
+  return node.body == outer.shared.node->body && node.recursive != 0;
 }
 
+// A timer of PERFTRACK_TIME_BEGIN whose variable was there when `outer` began, as in a local array.
+PERFTRACK_ALWAYS_INLINE_ bool MayBeTask(const Frame& outer, const perftrack_timer& timer,
+                                        const void* function_frame) {
+  return function_frame == nullptr &&
+         reinterpret_cast<std::uintptr_t>(&timer) >= outer.caller.stack_pointer;
+}
+
+PERFTRACK_ALWAYS_INLINE_ void AddCost(Shard& shard, std::uint64_t ticks) {
+  Store(shard.thread.timer_ticks, shard.thread.timer_ticks + ticks);
+}
+
+// `elsewhere` is what another shard's counters have of it.
 PERFTRACK_ALWAYS_INLINE_ void AddCall(Node& node, std::uint64_t ticks, std::uint64_t ns,
-                                      std::uint64_t inner_ns) {
-  // For one call this may fall below zero, by as much as the timers' cost varies.
-  PERFTRACK_ADD_(node.self_ns.count, ns - inner_ns);
+                                      std::uint64_t inner_ns, const store::Credit& elsewhere = {}) {
+  PERFTRACK_ADD_(node.self_ns.count, ns - inner_ns - elsewhere.self_ns);
   if (PERFTRACK_UNLIKELY_(node.recursive != 0)) return;
   Body& body = *node.body;
-  PERFTRACK_ADD_(body.ns.count, ns);
-  PERFTRACK_ADD_(body.ticks.count, ticks);
+  PERFTRACK_ADD_(body.ns.count, ns - elsewhere.ns);
+  PERFTRACK_ADD_(body.ticks.count, ticks - elsewhere.ticks);
   perftrack_add_value(&body.shared, static_cast<std::int64_t>(ns));
 }
 
@@ -82,6 +94,12 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t Close(Shard& shard, Frame& frame, std::ui
   return Clock::Elapsed(frame.shared.start + costs.inside, now - spent);
 }
 
+// The timers' cost varies, so taking it out could leave a call shorter than those inside it.
+PERFTRACK_ALWAYS_INLINE_ std::uint64_t DurationOf(const Shard& shard, const Frame& frame,
+                                                  std::uint64_t ticks) {
+  return std::max(shard.timers.clock.Nanoseconds(ticks), frame.shared.inner_ns);
+}
+
 // Timers of no key, which no reader counts, show what one costs here.
 [[gnu::noinline]] TimerCosts MeasureCosts(Shard& shard) {
   auto* body = static_cast<Body*>(OnSlowPath([](Shard& own) {
@@ -91,13 +109,14 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t Close(Shard& shard, Frame& frame, std::ui
   if (body == nullptr) return {};
   constexpr std::uint64_t kCalls = 128;
   const auto time_calls = [&] {
-    const std::uint64_t start = shard.timers.clock.Read();
+    const auto read = [&] { return shard.timers.clock.Read() - shard.thread.timer_ticks; };
+    const std::uint64_t start = read();
     for (std::uint64_t i = 0; i < kCalls; ++i) {
       perftrack_timer timer;
       perftrack_open_timer(&timer, &body->shared, nullptr);
       perftrack_close_timer(&timer);
     }
-    return (shard.timers.clock.Read() - start + kCalls / 2) / kCalls;
+    return (read() - start + kCalls / 2) / kCalls;
   };
   // The quickest batch is the one that was disturbed least.
   TimerCosts costs{UINT64_MAX, 0, UINT64_MAX};
@@ -169,6 +188,19 @@ void BeginApart(Shard& shard, perftrack_timer& timer, Body& body) {
   timer.start = clock.Read();
 }
 
+// For a call that may only overlap `outer`, which has its key. If the same code began both, it
+// does. Otherwise it may be recursion that was inlined, and is timed only if it outlasts `outer`.
+void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& outer,
+                 const void* code) {
+  const bool is_task = code == outer.caller.code;
+  CountCall(is_task ? outer.shared.node : &repeat);
+  const std::uintptr_t frame = is_task ? reinterpret_cast<std::uintptr_t>(&shard.timers.root)
+                                       : reinterpret_cast<std::uintptr_t>(&outer) | kBeside;
+  Begin(timer, reinterpret_cast<void*>(frame), *outer.shared.node,
+        is_task ? ++shard.timers.serial : Load(outer.shared.serial));
+  timer.start = shard.timers.clock.Read();
+}
+
 [[gnu::noinline]] void BeginSlowly(perftrack_timer& timer, Body& body, void* function_frame,
                                    std::uintptr_t stack_pointer, void* code) noexcept {
   const os::KeepErrno keep_errno;
@@ -177,24 +209,31 @@ void BeginApart(Shard& shard, perftrack_timer& timer, Body& body) {
   if (timers.state == OpenTimers::kBusy) return BeginApart(shard, timer, body);
   if (const std::uint32_t epoch = clock_epoch; static_cast<std::uint32_t>(timers.state) != epoch)
     Prepare(shard, epoch);
-  if (!timers.has_costs && timers.top == &timers.root && shard.stack.Holds(stack_pointer))
-    LearnCosts(shard);
+  if (!timers.has_costs) LearnCosts(shard);
 
   const Busy busy(timers);
+  const std::uint64_t entered = timers.clock.is_real() ? timers.clock.Read() : 0;
   Caller caller{reinterpret_cast<std::uintptr_t>(&timer), stack_pointer,
                 reinterpret_cast<std::uintptr_t>(function_frame), code};
   Frame& outer = FindOuter(shard, caller, body);
   const Position position = Descend(shard, *outer.shared.path, body, IsFoldedAbove(outer, body));
-  CountCall(position.node);
+  if (position.node == nullptr) return CountCall(nullptr);
   // A call that is not on the stack may turn out to outlast the one around it.
-  if (position.node == nullptr ||
-      (caller.home == Home::kStack && TryRepeat(shard, outer, *position.node)))
-    return;
-  Frame* frame = OpenFrame(shard, caller, outer);
+  const bool repeats = caller.home == Home::kStack && Repeats(outer, *position.node);
+  if (repeats && MayBeTask(outer, timer, function_frame))
+    return BeginBeside(shard, timer, *position.node, outer, code);
+  if (position.node->recursive != 0 && caller.home == Home::kStack &&
+      outer.caller.home == Home::kCoroutine)
+    storage::Flag(store::kDoubtfulRecursion);
+  CountCall(position.node);
+  Frame* frame = repeats ? nullptr : OpenFrame(shard, caller, outer);
+  // This way in costs more than was measured, so it is timed.
+  if (entered != 0) AddCost(shard, Clock::Elapsed(entered, timers.clock.Read()));
+  if (repeats) return AddCost(shard, timers.costs.recursive);
   if (frame == nullptr) return storage::Count(storage::Header().untimed);
   if (frame->keeper == Keeper::kChain && caller.home == Home::kStack &&
       position.node->role == store::Role::kPath) {
-    frame->caller = {};
+    frame->caller = {0, stack_pointer, 0, code};
     Store(frame->plain, caller.variable);
   }
   Start(shard, timer, *frame, position, [&] { return timers.clock.Read(); });
@@ -206,11 +245,14 @@ void EndApart(const perftrack_timer& timer, Frame& frame) {
   const std::uint64_t ticks = Clock::Elapsed(timer.start, clock.Read());
   const auto* began = static_cast<const Node*>(timer.target);
   std::uint64_t inner_ns = 0;
+  store::Credit credit{};
   if (std::uint64_t serial = timer.serial;
       std::atomic_ref(frame.shared.serial).compare_exchange_strong(serial, 0)) {
     began = Load(frame.shared.node, store::kAcquire);
     inner_ns = Load(frame.shared.inner_ns);
-    ReturnFrame(frame);
+    credit = CreditOf(frame.shared);
+    if (credit.serial != timer.serial) credit = {};
+    ReturnFrame(frame, credit.serial != 0);
   }
   if (began->recursive != 0) return;
   void* body =
@@ -219,7 +261,7 @@ void EndApart(const perftrack_timer& timer, Frame& frame) {
   Node* node =
       body != nullptr ? Descend(shard, shard.thread.root, *static_cast<Body*>(body)).node : nullptr;
   if (node == nullptr) return storage::Count(storage::Header().untimed);
-  AddCall(*node, ticks, clock.Nanoseconds(ticks), inner_ns);
+  AddCall(*node, ticks, clock.Nanoseconds(ticks), inner_ns, credit);
 }
 
 // The time of a folded call goes to its caller's filler as well, unless it now gets its own path.
@@ -234,30 +276,36 @@ Node& NodeOfFolded(Shard& shard, const store::Frame& frame, std::uint64_t ns) {
   return *frame.node;
 }
 
-[[gnu::noinline]] void EndSlowly(perftrack_timer& timer) noexcept {
-  const os::KeepErrno keep_errno;
-  Frame& frame = *static_cast<Frame*>(std::exchange(timer.frame, nullptr));
-  // Its fields may be any bytes, if the unit that began it has recording compiled out.
-  if (timer.check != ~timer.serial || timer.serial >> store::kEpochShift != (clock_epoch & 0xffff))
-    return;
-  Shard& shard = Shard::Current();
+void EndOwn(Shard& shard, Frame& frame) {
   OpenTimers& timers = shard.timers;
-  if (frame.shared.thread != &shard.thread || timers.state == 0 ||
-      timers.state == OpenTimers::kBusy || Load(frame.shared.serial) != timer.serial) {
-    return EndApart(timer, frame);
-  }
   const Busy busy(timers);
   const std::uint64_t now = timers.clock.Read();
   LeaveInside(shard, frame);
   const store::Frame& shared = frame.shared;
   const std::uint64_t ticks = Close(shard, frame, now);
-  const std::uint64_t ns = timers.clock.Nanoseconds(ticks);
+  const std::uint64_t ns = DurationOf(shard, frame, ticks);
   if (shared.outer_serial == 0 || shared.outer_serial == Load(shared.outer->serial))
     Store(shared.outer->inner_ns, shared.outer->inner_ns + ns);
   AddCall(
       shared.node->role == store::Role::kFolded ? NodeOfFolded(shard, shared, ns) : *shared.node,
       ticks, ns, shared.inner_ns);
   FreeFrame(shard, frame);
+}
+
+[[gnu::noinline]] void EndSlowly(perftrack_timer& timer) noexcept {
+  const os::KeepErrno keep_errno;
+  const auto address = reinterpret_cast<std::uintptr_t>(std::exchange(timer.frame, nullptr));
+  // Its fields may be any bytes, if the unit that began it has recording compiled out.
+  if (timer.check != ~timer.serial || timer.serial >> store::kEpochShift != (clock_epoch & 0xffff))
+    return;
+  Frame& frame = *reinterpret_cast<Frame*>(address & ~kBeside);
+  const bool is_open = Load(frame.shared.serial) == timer.serial;
+  if (is_open && (address & kBeside) != 0) return;
+  Shard& shard = Shard::Current();
+  const std::uint64_t state = shard.timers.state;
+  if (is_open && frame.shared.thread == &shard.thread && state != 0 && state != OpenTimers::kBusy)
+    return EndOwn(shard, frame);
+  EndApart(timer, frame);
 }
 
 // Whether the call is on the thread's own stack, inside a plain one, and has a frame waiting.
@@ -276,7 +324,7 @@ PERFTRACK_ALWAYS_INLINE_ bool IsPlain(const Shard& shard, const perftrack_timer&
 }
 
 PERFTRACK_ALWAYS_INLINE_ void BeginPlain(Shard& shard, perftrack_timer& timer, Node& node,
-                                         Node* path) {
+                                         Node* path, std::uintptr_t stack_pointer, void* code) {
   OpenTimers& timers = shard.timers;
   const std::uint64_t state = timers.state;
   SetState(timers, OpenTimers::kBusy);
@@ -285,6 +333,8 @@ PERFTRACK_ALWAYS_INLINE_ void BeginPlain(Shard& shard, perftrack_timer& timer, N
   timers.free = frame.outer();
   Store(frame.shared.outer, &std::exchange(timers.top, &frame)->shared);
   Store(frame.plain, reinterpret_cast<std::uintptr_t>(&timer));
+  frame.caller.stack_pointer = stack_pointer;
+  frame.caller.code = code;
   Start(shard, timer, frame, {&node, path}, ReadTicks);
   SetState(timers, state);
 }
@@ -298,11 +348,25 @@ PERFTRACK_ALWAYS_INLINE_ void BeginPlain(Shard& shard, perftrack_timer& timer, N
   if (PERFTRACK_UNLIKELY_(node == nullptr))
     return BeginSlowly(timer, body, function_frame, stack_pointer, code);
   if (node->recursive == 0) PERFTRACK_STORE_(body.shared.last.mark, &node->mark);
-  if (TryRepeat(shard, outer, *node)) return CountCall(node);
-  BeginPlain(shard, timer, *node, PathOf(*node));
+  if (!Repeats(outer, *node))
+    return BeginPlain(shard, timer, *node, PathOf(*node), stack_pointer, code);
+  if (MayBeTask(outer, timer, function_frame))
+    return BeginSlowly(timer, body, function_frame, stack_pointer, code);
+  AddCost(shard, shard.timers.costs.recursive);
+  CountCall(node);
 }
 
 }  // namespace
+
+void EndOpenTimers(Shard& shard) {
+  OpenTimers& timers = shard.timers;
+  while (static_cast<std::uint32_t>(timers.state) == clock_epoch && timers.top != &timers.root &&
+         timers.top->caller.home == Home::kStack && Load(timers.top->shared.serial) != 0) {
+    EndOwn(shard, *timers.top);
+  }
+  LeaveAllFrames(shard);
+}
+
 }  // namespace perftrack::record
 
 using namespace perftrack;
@@ -322,7 +386,8 @@ using namespace perftrack::record;
     return BeginElsewhere(*timer, BodyAt(target), function_frame, stack_pointer,
                           __builtin_return_address(0));
   }
-  BeginPlain(shard, *timer, NodeAt(last), &NodeAt(last));
+  BeginPlain(shard, *timer, NodeAt(last), &NodeAt(last), stack_pointer,
+             __builtin_return_address(0));
 }
 
 [[gnu::noinline]] void perftrack_v1_end_timer(perftrack_timer* timer) noexcept {
@@ -340,7 +405,7 @@ using namespace perftrack::record;
   SetState(timers, OpenTimers::kBusy);
   timer->frame = nullptr;  // A second end does nothing.
   const uint64_t ticks = Close(shard, *frame, now);
-  const uint64_t ns = timers.clock.Nanoseconds(ticks);
+  const uint64_t ns = DurationOf(shard, *frame, ticks);
   store::Frame* const outer = frame->shared.outer;
   store::Store(outer->inner_ns, outer->inner_ns + ns);
   timers.top = frame->outer();

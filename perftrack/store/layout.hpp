@@ -30,8 +30,9 @@ enum Flags : std::uint32_t {
   kSystemRefusedMemory = 4,
   kFileIncomplete = 8,  // The file could not grow, and later items are in memory only.
   kNoObserver = 16,
-  kScopesOverlapped = 32,  // A sampled scope ended out of turn, or never.
-  kRealTicks = 64,         // The clock is not one that the program gave.
+  kScopesOverlapped = 32,    // A sampled scope ended out of turn, or never.
+  kRealTicks = 64,           // The clock is not one that the program gave.
+  kDoubtfulRecursion = 128,  // A timer seemed to be inside one of its key that a coroutine holds.
 };
 
 // What the observer has done. Its times are nanoseconds.
@@ -242,10 +243,11 @@ struct Node {
   Counter self_ns;
   Node* parent;
   Body* body;
-  std::uint32_t depth;
+  std::uint16_t depth;
   Role role;
-  std::uint8_t
-      recursive;  // Its key is in the path above. It has no children: they go to its parent.
+  // Its key is in the path above. It has no children: they go to its parent.
+  std::uint8_t recursive;
+  std::uint32_t more_tasks;  // Of a sampled scope: its open calls in other coroutines or fibers.
 };
 
 // A node of the observer's own, with the doubt about its time.
@@ -264,6 +266,16 @@ struct Thread {
   Node resting;  // Takes the root's place as the mark, to have the next scope wake the observer.
 };
 
+// The time of an open call that the last reset has put into baselines. The counters must come to
+// hold it too, even if the call never adds its time to them.
+struct Credit {
+  std::uint64_t serial;  // Of that call.
+  std::uint64_t owed;    // 1 if another thread has ended it, and the counters still lack this.
+  std::uint64_t ticks;
+  std::uint64_t ns;
+  std::uint64_t self_ns;
+};
+
 // One open call of a timer.
 struct Frame {
   Item item;
@@ -275,6 +287,7 @@ struct Frame {
   Frame* outer;
   std::uint64_t outer_serial;  // 0 if the outer call cannot end first.
   Thread* thread;
+  Credit credit;
 };
 
 constexpr unsigned kEpochShift = 48;
@@ -292,6 +305,12 @@ template <class T>
 void Store(const T& field, std::type_identity_t<T> value,
            std::memory_order order = std::memory_order_relaxed) {
   std::atomic_ref<T>(const_cast<T&>(field)).store(value, order);
+}
+
+inline Credit CreditOf(const Frame& frame) {
+  const Credit& credit = frame.credit;
+  return {Load(credit.serial, std::memory_order_seq_cst), Load(credit.owed), Load(credit.ticks),
+          Load(credit.ns), Load(credit.self_ns)};
 }
 
 inline std::size_t SizeOf(const Item& item) { return std::size_t{item.words} * 8; }
@@ -331,7 +350,7 @@ Whole* Around(const void* member, std::size_t offset) {
 static_assert(sizeof(Header) == 4288 && sizeof(Fact) == 24 && sizeof(Cell) == 48 &&
                   sizeof(Remainder) == 72 && sizeof(Octave) == 1072 && sizeof(Buckets) == 1128 &&
                   sizeof(Body) == 104 && sizeof(Node) == 96 && sizeof(Thread) == 224 &&
-                  sizeof(Frame) == 72,
+                  sizeof(Frame) == 112,
               "A new layout needs a new kVersion, and a reader for the old one.");
 
 }  // namespace perftrack::store

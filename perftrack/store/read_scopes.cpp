@@ -2,114 +2,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "perftrack/store/open_calls.hpp"
 #include "perftrack/store/reading.hpp"
 
 namespace perftrack::store {
 namespace {
 
 using model::AddTo;
-
-std::uint64_t Whole(double number) {
-  return number > 0 ? static_cast<std::uint64_t>(std::min(number + 0.5, 4e18)) : 0;
-}
-
-// The time of the calls that have not ended.
-class OpenCalls {
- public:
-  explicit OpenCalls(Reading& reading) : view_(reading.view), header_(view_.header()) {
-    std::vector<const Frame*> frames;
-    for (const Item* item : reading.measured) {
-      if (item->type == Type::kFrame) frames.push_back(&view_.As<Frame>(*item));
-    }
-    FindEnd(reading.options, frames);
-    for (const Frame* frame : frames) Add(reading, *frame);
-  }
-
-  std::uint64_t end_ns() const { return end_ns_; }
-
-  // A node's self time or a body's total, in nanoseconds or ticks, with the open calls' part.
-  std::uint64_t Including(const Counter& counter) const {
-    std::uint64_t sum = Load(counter.count, kAcquire);
-    const auto [first, last] = parts_.equal_range(&counter);
-    for (auto part = first; part != last; ++part) {
-      // A call that has ended meanwhile may be in the counter already.
-      if (Load(part->second.frame->serial, kAcquire) == part->second.serial)
-        sum += part->second.amount;
-    }
-    return sum >> 63 != 0 ? 0 : sum;
-  }
-
- private:
-  struct Part {
-    const Frame* frame;
-    std::uint64_t serial;
-    std::uint64_t amount;  // Below zero, it wraps.
-  };
-
-  std::uint64_t TimerTicks(const Frame& frame) const {
-    const Thread* thread = view_.Follow(frame.thread);
-    return thread != nullptr ? Load(thread->timer_ticks) : 0;
-  }
-
-  // A killed process has read no clock at its end, but it did at the start of each call.
-  void FindEnd(const ReadOptions& options, std::span<const Frame* const> frames) {
-    end_ns_ = std::max(options.end_ns, Load(header_.seen_ns));
-    ticks_per_ns_ = Load(header_.ticks_per_second) / 1e9;
-    const std::uint64_t base_ns = Load(header_.base_ns);
-    const std::uint64_t base_ticks = Load(header_.base_ticks);
-    const bool real = (Load(header_.flags) & kRealTicks) != 0 && ticks_per_ns_ > 0;
-    end_ticks_ = options.end_ticks.value_or(base_ticks);
-    if (options.end_ticks) return;
-    if (real && end_ns_ > base_ns)
-      end_ticks_ += Whole(static_cast<double>(end_ns_ - base_ns) * ticks_per_ns_);
-    for (const Frame* frame : frames) {
-      if (real || Load(frame->serial) != 0)
-        end_ticks_ = std::max(end_ticks_, Load(frame->start) + TimerTicks(*frame));
-    }
-    if (real)
-      end_ns_ = std::max(
-          end_ns_, base_ns + Whole(static_cast<double>(end_ticks_ - base_ticks) / ticks_per_ns_));
-  }
-
-  void Add(Reading& reading, const Frame& frame) {
-    const std::uint64_t serial = Load(frame.serial, kAcquire);
-    const Node* node = view_.Follow(Load(frame.node));
-    if (serial == 0 || node == nullptr || !(ticks_per_ns_ > 0) ||
-        serial >> kEpochShift != (Load(header_.clock_epoch) & 0xffff)) {
-      return;
-    }
-    const auto elapsed =
-        static_cast<std::int64_t>(end_ticks_ - TimerTicks(frame) - Load(frame.start));
-    const auto ticks = static_cast<std::uint64_t>(std::max<std::int64_t>(elapsed, 0));
-    const std::uint64_t ns = Whole(static_cast<double>(ticks) / ticks_per_ns_);
-    AddSelf(frame, serial, ns - Load(frame.inner_ns));
-    if (const Frame* outer = view_.Follow(Load(frame.outer))) {
-      const std::uint64_t expected = Load(frame.outer_serial);
-      AddSelf(*outer, expected != 0 ? expected : Load(outer->serial), -ns);
-    }
-    const Body* body = view_.Follow(node->body);
-    Tally* tally = reading.TallyOf(node->item);
-    if (body == nullptr || tally == nullptr || node->recursive != 0) return;
-    ++tally->measures.open;
-    parts_.insert({&body->ns, {&frame, serial, ns}});
-    parts_.insert({&body->ticks, {&frame, serial, ticks}});
-  }
-
-  void AddSelf(const Frame& frame, std::uint64_t serial, std::uint64_t ns) {
-    const Node* node = view_.Follow(Load(frame.node));
-    if (node == nullptr || serial == 0) return;
-    parts_.insert({&node->self_ns, {&frame, serial, ns}});
-    const Node* filler = node->role == Role::kFolded ? view_.Follow(Load(frame.path)) : nullptr;
-    if (filler != nullptr) parts_.insert({&filler->self_ns, {&frame, serial, ns}});
-  }
-
-  const View& view_;
-  const Header& header_;
-  std::uint64_t end_ns_ = 0;
-  std::uint64_t end_ticks_ = 0;
-  double ticks_per_ns_ = 0;
-  std::unordered_multimap<const Counter*, Part> parts_;
-};
 
 class ScopeReader {
  public:
@@ -166,7 +65,8 @@ class ScopeReader {
       if (reading_.options.reset) Store(outside->mark.step, 0);
       reading_.notices.emplace_back(
           "Some steps of PERFTRACK_SAMPLE_INDEXED had no PERFTRACK_SAMPLE_SCOPE around them, so "
-          "they are counted but have no time.");
+          "they are counted but have no time. A scope does not serve if it began before a fork, or "
+          "if PERFTRACK leaves its category out.");
     }
   }
 
@@ -257,7 +157,16 @@ class ScopeReader {
           chance + std::max(tally.late_ns * (1 - self_share), late * std::sqrt(share)) / 1.96;
       measures.variance = static_cast<Int128>(std::min(deviation * deviation, 1e37));
     }
-    const std::uint32_t flags = sampled ? Load(header.flags) : 0;
+    NoteDoubts(Load(header.flags) & (sampled ? UINT32_MAX : kDoubtfulRecursion));
+  }
+
+  void NoteDoubts(std::uint32_t flags) {
+    if ((flags & kDoubtfulRecursion) != 0) {
+      reading_.notices.emplace_back(
+          "Some calls of timers were taken as recursive, since a coroutine held a timer of their "
+          "key. If it was only waiting, the key's total lacks their time. Give the two different "
+          "keys.");
+    }
     if ((flags & kNoObserver) != 0) {
       reading_.notices.emplace_back(
           "Sampled scopes are counted, but their time is missing: the thread that observes them "
@@ -265,8 +174,10 @@ class ScopeReader {
     }
     if ((flags & kScopesOverlapped) != 0) {
       reading_.notices.emplace_back(
-          "Some sampled scopes ended out of turn, as with coroutines, fibers or longjmp. While "
-          "they overlapped, a thread's time went to the one that began last.");
+          "Some sampled scopes overlapped or ended out of turn, as with coroutines, fibers or "
+          "longjmp. A "
+          "thread's time then went to the one that began last, so others may lack theirs. Use "
+          "timers for such scopes.");
     }
   }
 

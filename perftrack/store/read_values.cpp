@@ -113,6 +113,12 @@ void ReadValues(Reading& reading) {
     } else {
       ReadBuckets(reading, reading.view.As<Buckets>(*item), *tally);
     }
+    // Many threads repeat the same buckets, so they are joined whenever their number has doubled.
+    if (tally->buckets.size() > std::max<std::size_t>(2 * tally->distinct_buckets, 512)) {
+      const Distribution joined = FinishValues(*tally);
+      tally->buckets.assign(joined.buckets().begin(), joined.buckets().end());
+      tally->distinct_buckets = tally->buckets.size();
+    }
   }
 }
 

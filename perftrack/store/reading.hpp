@@ -14,6 +14,7 @@ namespace perftrack::store {
 struct Tally {
   Measures measures;
   std::vector<Distribution::Bucket> buckets;
+  std::size_t distinct_buckets = 0;  // When they were last joined.
   Int128 sum = 0;
   Range range{INT64_MAX, INT64_MIN};
   Int128 total_ns = 0;  // Of a timer.

@@ -103,13 +103,13 @@ BOOST_AUTO_TEST_CASE(OnlyAProgramWithASampledSiteHasAnObserver) {
 }
 
 BOOST_AUTO_TEST_CASE(TheObserverWorksAfterAForkAndInALiveFileAndEndsWithTheLastThread) {
-  for (const std::string name : {"fork", "kill", "outlive-main"}) {
+  for (const std::string name : {"fork", "kill", "outlive-main", "early"}) {
     BOOST_TEST_CONTEXT(name) {
       // On a very busy machine, a run may end before the observer has had a turn.
       Snapshot all;
       for (int run = 0; run < 50 && all.Find("s", "sleep", Kind::kSampled).Seconds() == 0; ++run) {
-        const Outcome outcome =
-            Shell(fmt::format("PERFTRACK_OUT={0} timeout 60 observed {0}", name));
+        const Outcome outcome = Shell(fmt::format("{1} PERFTRACK_OUT={0} timeout 60 observed {0}",
+                                                  name, name == "early" ? "EARLY=1" : ""));
         BOOST_REQUIRE(outcome.status == (name == "kill" ? 137 : 0));
         all = Load(path() / name);
       }

@@ -1,4 +1,5 @@
 // Sampled scopes. The tests take the observer's looks themselves, so no real time enters.
+#include <csetjmp>
 #include <latch>
 #include <random>
 #include <thread>
@@ -47,6 +48,28 @@ Task Wait(const char* key) {
   PERFTRACK_SAMPLE_SCOPE("t", key);
   Look(1);
   co_await std::suspend_always{};
+}
+
+std::jmp_buf* recovery;
+
+[[gnu::noinline]] void Raise() {
+  PERFTRACK_SAMPLE_SCOPE("t", "raise");
+  std::longjmp(*recovery, 1);
+}
+
+void ProtectedCall(bool fails);
+[[gnu::noinline]] void Run(bool fails) {
+  PERFTRACK_SAMPLE_SCOPE("t", "run");
+  if (fails) Raise();
+  ProtectedCall(true);
+  Look(500);
+}
+[[gnu::noinline]] void ProtectedCall(bool fails) {
+  PERFTRACK_SAMPLE_SCOPE("t", "protected");
+  std::jmp_buf here;
+  recovery = &here;
+  if (setjmp(here) == 0) Run(fails);
+  recovery = nullptr;
 }
 
 // Simulated work, on which an observer looks at random moments.
@@ -177,6 +200,32 @@ BOOST_AUTO_TEST_CASE(ScopesThatOverlapShareTheirThreadsTimeAndLeaveNoMark) {
   }
   BOOST_TEST((self_ns == kTasks && snapshot.Total("t") == kTasks));
   BOOST_TEST(Contains(Notices(), "ended out of turn"));
+}
+
+BOOST_AUTO_TEST_CASE(AKeyHasTheTimeUntilItsLastTaskEnds) {
+  std::vector<Task> tasks(10);
+  for (Task& task : tasks) task = Wait("task");
+  for (const Task& task : tasks) {
+    Look(50);
+    task.handle.resume();
+  }
+  Look(1000);
+  BOOST_TEST(Sampled("task") == "10 0 0 510 510");
+}
+
+BOOST_AUTO_TEST_CASE(TheEndOfANestedProtectedCallClearsWhatWasSkipped) {
+  ProtectedCall(false);
+  BOOST_TEST(Sampled("raise") == "1 0 0 0 0");
+  BOOST_TEST(Sampled("run") == "2 1 0 500 500");
+}
+
+BOOST_AUTO_TEST_CASE(AStepGetsNoTimeWhileTrackingIsOff) {
+  PERFTRACK_SAMPLE_SCOPE("t", "run");
+  PERFTRACK_SAMPLE_INDEXED("t", 0, kOpcodes);
+  Look(1);
+  SetTracking(false);
+  Look(100);
+  BOOST_TEST(Sampled("add").starts_with("1 0 0 1 1"));
 }
 
 BOOST_AUTO_TEST_CASE(TheMarginHoldsTheTruthForCommonRareAndUnseenWork) {

@@ -1,6 +1,7 @@
 // Timers in coroutines, fibers and signal handlers, whose calls do not simply nest.
 #include <ucontext.h>
 
+#include <csetjmp>
 #include <csignal>
 #include <thread>
 
@@ -35,6 +36,21 @@ Task Countdown(int depth) {
   Work(1);
   if (depth > 0) Countdown(depth - 1);
   co_return;
+}
+
+[[gnu::noinline]] void BeginRequest(perftrack_timer& timer) {
+  PERFTRACK_TIME_BEGIN(&timer, "t", "request");
+  Work(0);  // Keeps the call above from becoming a jump.
+}
+
+std::jmp_buf recovery;
+
+[[gnu::noinline]] void Job(std::uint64_t ticks, bool fails) {
+  PERFTRACK_TIME_SCOPE("t", "job");
+  Work(ticks);
+  if (!fails) return;
+  Reset();
+  std::longjmp(recovery, 1);
 }
 
 Task Count(int rounds) {
@@ -115,16 +131,115 @@ BOOST_AUTO_TEST_CASE(ACoroutineCountsInTheThreadThatRunsIt) {
 
 BOOST_AUTO_TEST_CASE(TimersOnTheHeapHoldWhatFollowsButNotEachOther) {
   std::vector<perftrack_timer> requests(3);
-  const auto begin = [](perftrack_timer & timer) __attribute__((noinline)) {
-    PERFTRACK_TIME_BEGIN(&timer, "t", "request");
-  };
   for (perftrack_timer& timer : requests) {
-    begin(timer);
+    BeginRequest(timer);
     Nest(0);
   }
   for (perftrack_timer& timer : requests) PERFTRACK_TIME_END(&timer);
   BOOST_TEST(Figures("request") == "3 0 3 6 3");
   BOOST_TEST(Tree() == "request=3 request/nest=3 ");
+}
+
+BOOST_AUTO_TEST_CASE(TimersInALocalArrayAreEachTimed) {
+  perftrack_timer requests[3];
+  for (perftrack_timer& timer : requests) BeginRequest(timer);
+  for (perftrack_timer& timer : requests) {
+    Work(10);
+    PERFTRACK_TIME_END(&timer);
+  }
+  BOOST_TEST(Figures("request") == "3 0 3 60 60");
+}
+
+BOOST_AUTO_TEST_CASE(OfTwoLocalTimersTheSecondIsTimedOnlyIfItOutlastsTheFirst) {
+  for (const bool nested : {true, false}) {
+    Reset();
+    perftrack_timer timers[2];
+    PERFTRACK_TIME_BEGIN(&timers[0], "t", "pair");
+    PERFTRACK_TIME_BEGIN(&timers[1], "t", "pair");
+    Work(10);
+    PERFTRACK_TIME_END(&timers[nested ? 1 : 0]);
+    Work(10);
+    PERFTRACK_TIME_END(&timers[nested ? 0 : 1]);
+    BOOST_TEST(Figures("pair") == (nested ? "2 1 1 20 20" : "2 1 2 30 30"));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(ATimerThatIsBegunAgainDropsTheCallThatNeverEnded) {
+  static perftrack_timer timer;
+  for (int i = 0; i < 10; ++i) {
+    BeginRequest(timer);
+    Work(100);
+    PERFTRACK_TIME_SCOPE("t", "guard");
+    BeginRequest(timer);
+  }
+  BeginRequest(timer);
+  Work(1);
+  PERFTRACK_TIME_END(&timer);
+  Work(1000);
+  BOOST_TEST(Figures("request") == "21 0 1 1 1");
+}
+
+BOOST_AUTO_TEST_CASE(ACallThatIsDroppedAfterAResetTakesNoTimeFromLaterOnes) {
+  if (setjmp(recovery) == 0) Job(300, true);
+  for (int i = 0; i < 10; ++i) Job(20, false);
+  BOOST_TEST(Figures("job") == "10 0 10 200 200");
+}
+
+BOOST_AUTO_TEST_CASE(ACallThatEndsElsewhereAfterAResetHasOnlyItsShare) {
+  static perftrack_timer timer;
+  BeginRequest(timer);
+  Work(300);
+  Reset();
+  Work(10);
+  std::thread([] { PERFTRACK_TIME_END(&timer); }).join();
+  BOOST_TEST(Figures("request") == "0 0 1 10 10");
+  Reset();
+  BeginRequest(timer);
+  Work(20);
+  PERFTRACK_TIME_END(&timer);
+  BOOST_TEST(Figures("request") == "1 0 1 20 20");
+}
+
+BOOST_AUTO_TEST_CASE(ACallThatMovesToTheRootAfterAResetHasOnlyItsShare) {
+  Task task;
+  {
+    PERFTRACK_TIME_SCOPE("t", "starter");
+    task = Travel();
+    Reset();
+  }
+  task.handle.resume();
+  BOOST_TEST(Figures("travel") == "0 0 1 7 7");
+}
+
+BOOST_AUTO_TEST_CASE(ACallThatLosesItsClockAfterAResetTakesNoTimeFromLaterOnes) {
+  {
+    PERFTRACK_TIME_SCOPE("t", "job");
+    Work(300);
+    Reset();
+    SetClock([] { return now.load(); }, 1e9);
+  }
+  Job(20, false);
+  BOOST_TEST(Figures("job") == "1 0 1 20 20");
+}
+
+BOOST_AUTO_TEST_CASE(ATimerEndsWithItsThread) {
+  std::thread([] {
+    perftrack_timer timer;
+    BeginRequest(timer);
+    Work(300);
+  }).join();
+  BOOST_TEST(Figures("request") == "1 0 1 300 300");
+}
+
+BOOST_AUTO_TEST_CASE(RecursionIntoACoroutinesKeyIsSaidToBeInDoubt) {
+  const auto wait = []() -> Task {
+    PERFTRACK_TIME_SCOPE("t", "nest");
+    Nest(0);
+    co_await std::suspend_always{};
+  };
+  BOOST_TEST(Notices().empty());
+  wait().handle.resume();
+  BOOST_TEST(Notices().find("taken as recursive") != std::string::npos);
 }
 
 BOOST_AUTO_TEST_CASE(EndingATimerThatNeverBeganDoesNothing) {

@@ -171,6 +171,8 @@ PERFTRACK_ALWAYS_INLINE_ void AddVmSteps(perftrack_site* site, Piece steps,
 
 template <class Names>
 static Piece NameAt(const void* names, std::size_t index) noexcept {
+  static_assert(std::is_trivially_destructible<decltype(std::declval<const Names&>()[0])>::value,
+                "The table must hold its names: operator[] may not return a temporary string.");
   return Prepare((*static_cast<const Names*>(names))[index]);
 }
 

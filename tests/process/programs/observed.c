@@ -4,6 +4,7 @@
 #include <perftrack/perftrack.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -16,6 +17,11 @@ static void* Sleep(void* unused) {
   PERFTRACK_TIME_SCOPE("t", "sleep");
   if (usleep(50000) != 0) puts("interrupted");
   return unused;
+}
+
+// Runs before the observer has started.
+__attribute__((constructor(101))) static void SleepEarly(void) {
+  if (getenv("EARLY") != NULL) Sleep(NULL);
 }
 
 static int Threads(void) {
