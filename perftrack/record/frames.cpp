@@ -22,7 +22,7 @@ std::uintptr_t VariableOf(const Frame& frame) {
 }
 
 // Where a function keeps its caller's frame and its return address.
-[[gnu::no_sanitize("address")]] std::array<std::uintptr_t, 2> FrameRecordAt(
+[[gnu::no_sanitize_address]] std::array<std::uintptr_t, 2> FrameRecordAt(
     std::uintptr_t function_frame) {
   const auto* words = reinterpret_cast<const volatile std::uintptr_t*>(function_frame);
   return {words[0], words[1]};
