@@ -62,6 +62,9 @@ PERFTRACK_MAY_FAIL_ void DumpStats(std::ostream& out = std::cout) {
   detail::Fail((std::string("cannot write the output: ") + cause).c_str());
 }
 
+// Whether tracking is on, and some loaded code has recording compiled in.
+inline bool IsRecording() noexcept { return perftrack_is_recording() != 0; }
+
 // Later snapshots start from here. It is safe while other threads record.
 PERFTRACK_MAY_FAIL_ void Reset() { detail::CheckStatus(perftrack_reset()); }
 
@@ -71,7 +74,9 @@ PERFTRACK_MAY_FAIL_ void SetCost(CategoryName category, std::chrono::duration<do
       perftrack_set_cost_sized(category.data(), category.size(), per_event.count()));
 }
 
-// Growth in all threads since construction, for unit tests. Reset does not affect it.
+// Growth in all threads since construction, for unit tests. Reset does not affect it. Asking fails
+// unless IsRecording(), or if PERFTRACK leaves the category out, so no test passes by counting
+// nothing.
 class Watch {
  public:
   PERFTRACK_MAY_FAIL_ Watch() {

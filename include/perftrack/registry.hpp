@@ -13,6 +13,9 @@ namespace perftrack {
 // All that live and ended threads have recorded since the last Reset, with its costs.
 PERFTRACK_CXX_API Snapshot TakeSnapshot();
 
+// TakeSnapshot and Reset as one step, so that its snapshots add up to exactly what was recorded.
+PERFTRACK_CXX_API Snapshot TakeAndReset();
+
 }  // namespace perftrack
 
 #endif  // PERFTRACK_HAS_CXX_API

@@ -34,6 +34,12 @@ Snapshot TakeSnapshot() {
   return Snapshot(std::move(data));
 }
 
+Snapshot TakeAndReset() {
+  record::SharedData data;
+  detail::CheckStatus(perftrack_private_take_and_reset(&data));
+  return Snapshot(std::move(data));
+}
+
 void DumpProfile(std::ostream& out, const ProfileOptions& options) {
   DumpProfile(TakeSnapshot(), out, options);
 }

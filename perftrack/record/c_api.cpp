@@ -1,14 +1,20 @@
 // The functions of <perftrack/functions.h> that switch tracking and read what was recorded.
+#include <fmt/format.h>
 #include <perftrack/functions.h>
 
 #include <perftrack/dump.hpp>
+#include <perftrack/error.hpp>
 #include <sstream>
 
+#include "perftrack/os/file.hpp"
 #include "perftrack/record/last_error.hpp"
+#include "perftrack/record/loaded_modules.hpp"
 #include "perftrack/record/observer.hpp"
 #include "perftrack/record/readings.hpp"
 #include "perftrack/record/settings.hpp"
+#include "perftrack/record/sites.hpp"
 #include "perftrack/record/stdio_stream.hpp"
+#include "perftrack/text/escape.hpp"
 
 struct perftrack_watch {
   perftrack::record::Growth growth;
@@ -35,6 +41,18 @@ int Dump(FILE* file, Write write) {
 
 const char* Text(const char* text) { return CategoryName(text).data(); }
 
+// A watch that could count nothing would pass any test that expects zero.
+void RequireRecording(std::string_view category) {
+  const auto fail = [&](std::string_view cause) {
+    throw Error(fmt::format("a Watch cannot count \"{}\": {}", text::Escape(category), cause));
+  };
+  if (!record::AnyModuleHasSites())
+    fail("no loaded code has recording compiled in. Under NDEBUG, define PERFTRACK_ENABLED as 1");
+  if (perftrack_is_tracking() == 0) fail("tracking is off, by SetTracking or PERFTRACK=0");
+  if (!record::IsChosen({reinterpret_cast<std::uintptr_t>(category.data()), std::ssize(category)}))
+    fail("the variable PERFTRACK leaves that category out");
+}
+
 }  // namespace
 
 void perftrack_set_tracking(int on) noexcept {
@@ -45,6 +63,10 @@ void perftrack_set_tracking(int on) noexcept {
 
 int perftrack_is_tracking() noexcept {
   return __atomic_load_n(&perftrack_v1_tracking, __ATOMIC_RELAXED);
+}
+
+int perftrack_is_recording() noexcept {
+  return perftrack_is_tracking() != 0 && record::AnyModuleHasSites() ? 1 : 0;
 }
 
 int perftrack_set_cost(const char* category, double seconds) noexcept {
@@ -64,6 +86,14 @@ int perftrack_reset() noexcept { return StatusOf(record::Reset); }
 
 int perftrack_save(const char* path) noexcept {
   return StatusOf([&] { Save(Current(), path != nullptr ? path : ""); });
+}
+
+int perftrack_save_and_reset(const char* path) noexcept {
+  return StatusOf([&] {
+    // An empty path would fail only at the rename, when the interval has been taken.
+    if (path == nullptr || *path == 0) os::ThrowFileError("", "cannot create", ENOENT);
+    os::ReplaceFile(path, [](std::ostream& out) { Save(Snapshot(record::TakeAndReset()), out); });
+  });
 }
 
 int perftrack_count(const char* category, const char* key, uint64_t* count) noexcept {
@@ -117,7 +147,10 @@ int perftrack_watch_count(const perftrack_watch* watch, const char* category, si
                           const char* key, size_t key_size, uint64_t* count) noexcept {
   std::optional<std::string_view> name;
   if (key != nullptr) name.emplace(key, key_size);
-  return StatusOf([&] { *count = watch->growth.Count({category, category_size}, name); });
+  return StatusOf([&] {
+    RequireRecording({category, category_size});
+    *count = watch->growth.Count({category, category_size}, name);
+  });
 }
 
 void perftrack_watch_free(perftrack_watch* watch) noexcept { delete watch; }

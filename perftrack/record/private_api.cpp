@@ -12,6 +12,10 @@ int perftrack_private_take_snapshot(record::SharedData* data) noexcept {
   return record::StatusOf([&] { *data = record::TakeSnapshot(); });
 }
 
+int perftrack_private_take_and_reset(record::SharedData* data) noexcept {
+  return record::StatusOf([&] { *data = record::TakeAndReset(); });
+}
+
 int perftrack_private_measure_costs(std::shared_ptr<const CostModel>* costs) noexcept {
   return record::StatusOf([&] {
     *costs =

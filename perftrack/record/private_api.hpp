@@ -17,6 +17,8 @@ using SharedData = std::shared_ptr<const detail::SnapshotData>;
 }
 
 PERFTRACK_EXTERN_ int perftrack_private_take_snapshot(perftrack::record::SharedData* data) noexcept;
+PERFTRACK_EXTERN_ int perftrack_private_take_and_reset(
+    perftrack::record::SharedData* data) noexcept;
 
 PERFTRACK_EXTERN_ int perftrack_private_measure_costs(
     std::shared_ptr<const perftrack::CostModel>* costs) noexcept;

@@ -6,6 +6,7 @@
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/os/process.hpp"
 #include "perftrack/record/calibration.hpp"
+#include "perftrack/record/lock.hpp"
 #include "perftrack/record/observer.hpp"
 #include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
@@ -29,6 +30,13 @@ struct ReadingLock {
   os::Unsanitized unsanitized;
 };
 
+// No module is named meanwhile, so the view has the module of each of its keys. Otherwise an
+// interval could take a key's counts for good under the module "(other)".
+store::View ViewWithAllModules() {
+  const Lock lock;
+  return storage::View();
+}
+
 std::shared_ptr<detail::SnapshotData> ReadStore(store::ReadOptions options) {
   // The program's own clock may do anything, so it is read under no lock.
   const bool has_timers = Load(storage::Header().ticks_per_second) != 0;
@@ -45,7 +53,7 @@ std::shared_ptr<detail::SnapshotData> ReadStore(store::ReadOptions options) {
 
   auto data = std::make_shared<detail::SnapshotData>();
   if (storage::IsOpen()) {
-    data = store::Read(storage::View(), options);
+    data = store::Read(options.reset ? ViewWithAllModules() : storage::View(), options);
   } else if (Load(header.dropped.count) != 0) {
     data->origin.counts_missing = true;
     data->origin.notices.emplace_back(
@@ -73,6 +81,12 @@ void ForgetReadings() {
 
 std::shared_ptr<detail::SnapshotData> TakeSnapshot() {
   auto data = ReadStore({});
+  AddTypicalCosts(*data);
+  return data;
+}
+
+std::shared_ptr<detail::SnapshotData> TakeAndReset() {
+  auto data = ReadStore({.reset = true});
   AddTypicalCosts(*data);
   return data;
 }

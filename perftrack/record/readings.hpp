@@ -13,6 +13,9 @@ namespace perftrack::record {
 // All that was recorded since the last Reset, with its costs.
 std::shared_ptr<detail::SnapshotData> TakeSnapshot();
 
+// The same, and a Reset to the very figures that it has.
+std::shared_ptr<detail::SnapshotData> TakeAndReset();
+
 void Reset();
 
 // Prices a category in later snapshots.

@@ -194,6 +194,18 @@ BOOST_AUTO_TEST_CASE(AWatchSeesGrowthThroughAReset) {
   BOOST_TEST(TakeSnapshot().Total("watched") == 2U);
 }
 
+BOOST_AUTO_TEST_CASE(AWatchAnswersOnlyWhileRecording) {
+  const Watch watch;
+  PERFTRACK_NOTE_EVENT("watched", "k");
+  SetTracking(false);
+  BOOST_TEST(!IsRecording());
+  BOOST_CHECK_THROW(watch.Count("watched", "k"), Error);
+  BOOST_CHECK_THROW(watch.Total("watched"), Error);
+  SetTracking(true);
+  BOOST_TEST(IsRecording());
+  BOOST_TEST(watch.Total("watched") == 1U);
+}
+
 BOOST_AUTO_TEST_CASE(ErrnoIsKept) {
   std::thread([] {
     errno = EDOM;
