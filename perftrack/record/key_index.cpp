@@ -4,6 +4,7 @@
 
 #include "perftrack/os/memory.hpp"
 #include "perftrack/record/budget.hpp"
+#include "perftrack/record/heavy_keys.hpp"
 #include "perftrack/text/hash.hpp"
 
 namespace perftrack::record::key_index {
@@ -44,11 +45,6 @@ struct Sought {
   std::uint32_t hash;
 };
 
-std::uint32_t HashOf(const store::Name& name) {
-  const auto label = std::bit_cast<std::uint16_t>(name.label);
-  return static_cast<std::uint32_t>(text::HashText(name.key, text::HashText(name.category, label)));
-}
-
 struct Compare {
   using is_transparent = void;
 
@@ -75,6 +71,11 @@ Map& TheMap() {
 
 }  // namespace
 
+std::uint32_t HashOf(const store::Name& name) {
+  const auto label = std::bit_cast<std::uint16_t>(name.label);
+  return static_cast<std::uint32_t>(text::HashText(name.key, text::HashText(name.category, label)));
+}
+
 std::uint32_t Find(const store::Name& name) {
   Map::const_accessor entry;
   Map* map = shared_map;
@@ -100,6 +101,7 @@ std::uint32_t Size() { return key_count; }
 void Forget() {
   shared_map = nullptr;
   key_count = 0;
+  heavy_keys::Forget();
 }
 
 }  // namespace perftrack::record::key_index

@@ -6,6 +6,8 @@
 
 namespace perftrack::record::key_index {
 
+std::uint32_t HashOf(const store::Name& name);
+
 // kNoKey if the key is new.
 std::uint32_t Find(const store::Name& name);
 

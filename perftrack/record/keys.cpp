@@ -1,5 +1,6 @@
 #include "perftrack/record/keys.hpp"
 
+#include "perftrack/record/heavy_keys.hpp"
 #include "perftrack/record/key_index.hpp"
 
 namespace perftrack::record {
@@ -12,7 +13,7 @@ using store::Name;
 constexpr std::uint64_t kOtherKeys = 100'000;
 constexpr std::uint64_t kNoLimit = UINT32_MAX;
 
-Cell* AddCell(Shard& shard, const Name& name, std::uint32_t id, Need need,
+Cell* AddCell(Shard& shard, const Name& name, std::uint32_t id, bool late, Need need,
               const Signature* signature) {
   // Most often the signature is the key's text itself, which then needs no second copy.
   const bool is_key =
@@ -25,6 +26,7 @@ Cell* AddCell(Shard& shard, const Name& name, std::uint32_t id, Need need,
                          [&](Cell& cell) {
                            if (!is_key) signature->WriteTo(reinterpret_cast<char*>(&cell + 1));
                            WriteName(cell, sizeof cell + before_text, name);
+                           cell.name.late = late ? 1 : 0;
                            if (id == store::kNoKey) cell.item.id = key_index::Add(cell);
                          });
 }
@@ -32,14 +34,15 @@ Cell* AddCell(Shard& shard, const Name& name, std::uint32_t id, Need need,
 void* TryTarget(Shard& shard, const Name& name, std::uint64_t most_keys, Need need,
                 const Signature* signature) {
   const std::uint32_t id = key_index::Find(name);
-  if (id == store::kNoKey && key_index::Size() >= most_keys) {
+  const bool late = id == store::kNoKey && key_index::Size() >= most_keys;
+  if (late) {
     storage::Flag(store::kKeyLimitMet);
-    return nullptr;
+    if (need != Need::kDetail || !heavy_keys::Admit(key_index::HashOf(name))) return nullptr;
   }
   if (const Cell* known = signature == nullptr ? shard.Find<Cell>(kCellTag, id) : nullptr) {
     return TargetIn(*known, name.label.kind);
   }
-  Cell* cell = shard.MakeRoom(need) ? AddCell(shard, name, id, need, signature) : nullptr;
+  Cell* cell = shard.MakeRoom(need) ? AddCell(shard, name, id, late, need, signature) : nullptr;
   if (cell == nullptr) return nullptr;
   if (name.label.kind != PERFTRACK_EVENT_) {
     store::Body* body = BodyOf(shard, *cell, need);
@@ -63,7 +66,8 @@ void* TargetOf(Shard& shard, const Name& name, Need need, const Signature* signa
   Name other{name.label, name.category, model::kOtherKey};
   other.label.function = 0;
   if (target == nullptr)
-    target = TryTarget(shard, other, max_keys + kOtherKeys, Need::kConstant, nullptr);
+    target = TryTarget(shard, other, max_keys + heavy_keys::Count() + kOtherKeys, Need::kConstant,
+                       nullptr);
   other.category = model::kOtherKey;
   if (target == nullptr) target = TryTarget(shard, other, kNoLimit, Need::kTotals, nullptr);
   if (target == nullptr) storage::Count(storage::Header().dropped);

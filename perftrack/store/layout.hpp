@@ -134,7 +134,10 @@ struct StoredName {
   Label label;
   std::uint16_t text_at;
   std::uint16_t key_size;
-  std::uint16_t category_size;
+  std::uint16_t category_size : 15;
+  // Set in the first cell of a key that was named past the limit, so its first uses are in
+  // "(other)".
+  std::uint16_t late : 1;
 };
 
 // An item that says something of the whole process, and has its text in `name.key`:
@@ -336,7 +339,7 @@ template <class T>
 void WriteName(T& named, std::size_t text_at, const Name& name) {
   named.name = {name.label, static_cast<std::uint16_t>(text_at),
                 static_cast<std::uint16_t>(name.key.size()),
-                static_cast<std::uint16_t>(name.category.size())};
+                static_cast<std::uint16_t>(name.category.size()), 0};
   std::copy(name.category.begin(), name.category.end(),
             std::copy(name.key.begin(), name.key.end(), reinterpret_cast<char*>(&named) + text_at));
 }

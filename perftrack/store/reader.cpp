@@ -57,6 +57,8 @@ class Reader : Reading {
     auto data = std::make_shared<detail::SnapshotData>();
     const bool has_other =
         std::any_of(others_.begin(), others_.end(), [](auto* r) { return r->count != 0; });
+    // Once a reset has passed all that "(other)" had, a late key lacks nothing.
+    for (Record* record : late_) record->lower_bound = has_other;
     data->origin = ReadOrigin(*this, end_ns, has_other, choice_);
     if (options.discard) return data;
     for (const Record* record : built_in_) {
@@ -100,6 +102,7 @@ class Reader : Reading {
         const Cell& cell = view.As<Cell>(item);
         Record*& record = RecordOf(item.id);
         if (record == nullptr) record = NewRecord(NameOf(cell));
+        if (cell.name.late != 0) late_.push_back(record);
         if (record->kind == Kind::kEvent) AddTo(record->count, Take(cell.events));
         return;
       }
@@ -185,6 +188,7 @@ class Reader : Reading {
   std::vector<const Slots*> arrays_;
   std::vector<const Remainder*> remainders_;
   std::vector<Record*> functions_;
+  std::vector<Record*> late_;
   std::vector<const Record*> built_in_;
   std::vector<const Record*> others_;
   std::map<const Record*, double> rounded_off_;

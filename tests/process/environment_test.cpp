@@ -47,6 +47,33 @@ BOOST_AUTO_TEST_CASE(TotalsHoldPastTheKeyLimit) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(AHeavyKeyPastTheLimitIsNamedAfterAFlood) {
+  const Outcome run = Shell("PERFTRACK_MAX_KEYS=100 late_keys 50000 1");
+  const auto figure = [&](const std::string& label) -> std::uint64_t {
+    const std::size_t at = run.out.find(label);
+    return at != std::string::npos ? std::stoull(run.out.substr(at + label.size())) : 0;
+  };
+  for (const auto& [category, total] : {std::pair("event", 4000U),
+                                        {"counted", 6000},
+                                        {"value", 2000},
+                                        {"timer", 2000},
+                                        {"sampled", 2000}}) {
+    const std::uint64_t named = figure(std::string(category) + " heavy >= ");
+    BOOST_TEST(named >= 1700U, run.out);
+    BOOST_TEST(named + figure(std::string(category) + " (other) = ") == total, run.out);
+  }
+  BOOST_TEST(!Contains(run.out, "one-off"), run.out);
+  // In the next interval it is exact.
+  BOOST_TEST(run.out.ends_with("flood of 50000 in 101\nevent heavy = 1\nflood of 0 in 0\n"),
+             run.out);
+}
+
+BOOST_AUTO_TEST_CASE(KeysThatAreBarelyFrequentLeaveRoomForHeavierOnes) {
+  const Outcome run = Shell("PERFTRACK_MAX_KEYS=100 late_keys 1500 150");
+  BOOST_TEST(Contains(run.out, "flood of 225000 in 1125\n"), run.out);
+  BOOST_TEST(Contains(run.out, "event heavy >= "), run.out);
+}
+
 BOOST_AUTO_TEST_CASE(BadSettingsAreNamed) {
   const Outcome run = Shell("PERFTRACK_VM_RATE=0 PERFTRACK_MAX_KEYS=many scenarios keys 3");
   BOOST_TEST(run.out == "7 in 4\n");
