@@ -16,6 +16,8 @@
 #include <cstring>
 #include <new>
 
+#include "perftrack/record/shard.hpp"
+
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker and the sanitizers chose these names.
 extern "C" {
 void* __real_aligned_alloc(std::size_t alignment, std::size_t size);
@@ -40,10 +42,12 @@ constexpr std::size_t kLargestPooled = std::size_t{128} << 10;
 constexpr std::size_t kRefill = std::size_t{32} << 10;
 
 // A sanitizer has to see each allocation. And the old std::string shares its text with its copies,
-// so the C++ library might free what was allocated here.
+// so the C++ library might free what was allocated here. But the slow path may be in a signal
+// handler, and frees all that it allocates.
 bool UsesHostHeap() {
-  return !_GLIBCXX_USE_CXX11_ABI || &__asan_address_is_poisoned != nullptr ||
-         &__tsan_acquire != nullptr;
+  return (!_GLIBCXX_USE_CXX11_ABI || &__asan_address_is_poisoned != nullptr ||
+          &__tsan_acquire != nullptr) &&
+         !SlowPath::IsHeld();
 }
 
 char* MapPages(std::size_t size) {

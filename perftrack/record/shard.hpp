@@ -124,6 +124,8 @@ class SlowPath : os::KeepErrno {
   SlowPath();
   ~SlowPath();
 
+  static bool IsHeld();  // By this thread.
+
   // False if this thread is on the slow path already, as when a fault's handler records.
   explicit operator bool() const { return outermost_; }
 

@@ -70,6 +70,8 @@ SlowPath::SlowPath() : outermost_(!std::exchange(on_slow_path, true)) {}
 
 SlowPath::~SlowPath() { on_slow_path = !outermost_; }
 
+bool SlowPath::IsHeld() { return on_slow_path; }
+
 Shard* SlowPath::OwnShard() const {
   if (outermost_ && &Shard::Current() != &no_shard) return &Shard::Current();
   GetSettings();
