@@ -5,11 +5,29 @@
 #include <perftrack/cxx_api.hpp>
 #if PERFTRACK_HAS_CXX_API
 
+#include <optional>
 #include <perftrack/snapshot.hpp>
 
 namespace perftrack {
 
-// One key that changed. The text belongs to the Difference.
+enum class Figure : std::uint8_t {
+  kCount,
+  kSum,   // Of values.
+  kTime,  // Record::Seconds, in whole nanoseconds.
+  kP50,   // These three are of values, or of the nanoseconds of a timer's calls.
+  kP99,
+  kMax,
+};
+constexpr Figure kFigures[] = {Figure::kCount, Figure::kSum, Figure::kTime,
+                               Figure::kP50,   Figure::kP99, Figure::kMax};
+
+// "count", "sum", "time", "p50", "p99" or "max".
+PERFTRACK_CXX_API std::string_view FigureName(Figure figure);
+
+// Unset where the record has no such figure.
+PERFTRACK_CXX_API std::optional<Int128> FigureOf(const Record& record, Figure figure);
+
+// One key that changed. The text and the records belong to the Difference.
 struct Change {
   std::string_view category{};
   std::string_view key{};
@@ -19,9 +37,18 @@ struct Change {
   std::uint64_t after = 0;    // 0 for a key that vanished.
   double seconds_before = 0;  // See Record::Seconds.
   double seconds_after = 0;
+  const Record* record_before = nullptr;  // Null on a side that lacks the key.
+  const Record* record_after = nullptr;
 
   Int128 count() const { return Int128{after} - Int128{before}; }
   double seconds() const { return seconds_after - seconds_before; }
+
+  std::optional<Int128> Before(Figure figure) const {
+    return record_before != nullptr ? FigureOf(*record_before, figure) : std::nullopt;
+  }
+  std::optional<Int128> After(Figure figure) const {
+    return record_after != nullptr ? FigureOf(*record_after, figure) : std::nullopt;
+  }
 };
 
 enum class Modules : std::uint8_t { kSum, kSplit };
@@ -34,7 +61,7 @@ class PERFTRACK_CXX_API Difference {
   std::int64_t Count(CategoryName category, std::string_view key) const;
   std::int64_t Total(CategoryName category) const;
 
-  // Keys whose count or measured time changed: by the size of the change in time, then in count.
+  // Keys of which any figure changed: by the size of the change in time, then in count or sum.
   const Change* begin() const& { return changes_.data(); }
   const Change* end() const& { return begin() + size(); }
   void begin() const&& = delete;

@@ -75,7 +75,7 @@ class PERFTRACK_CXX_API Snapshot {
   const Origin& origin() const&;
   Origin origin() const&& { return origin(); }
 
-  // What a report must tell its reader: the origin's notices, and whether a count saturated.
+  // What a report must tell its reader: the origin's notices, and which counts may be too low.
   std::vector<std::string> Notices() const;
 
   // The records, and their call nodes, for which `keep` holds. In the call tree, the time of the

@@ -12,14 +12,14 @@ namespace perftrack::cli {
 
 using Words = std::vector<std::string>;
 
-constexpr int kExitTripped = 1;
 constexpr int kExitError = 2;
 
 constexpr std::string_view kVersion = PERFTRACK_CLI_VERSION;
 constexpr std::string_view kAbout = "count events, estimate their cost, and compare runs";
 constexpr std::string_view kExitStatus =
-    "0 on success, 1 if --fail-above trips, and 2 on an error. run passes on the status of its "
-    "program: 128 + N after signal N, 127 if it was not found, and 126 if it could not start.";
+    "0 on success, 1 if --fail-above trips, and 2 if it cannot judge or on an error. run passes on "
+    "the status of its program: 128 + N after signal N, 127 if it was not found, and 126 if it "
+    "could not start.";
 
 struct Option {
   std::string name;   // Without its dashes.

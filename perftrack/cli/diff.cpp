@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 #include <perftrack/tools/gate.hpp>
 
@@ -10,45 +13,99 @@ struct Settings {
   LoadOptions load;
   Destination destination;
   Presentation presentation;
-  std::optional<Gate> gate;
+  std::optional<std::string> limit;
+  GateOptions gate;
+  bool gate_tuned = false;
 };
+
+// The doubts, and the largest breaches.
+void Explain(Verdict verdict, std::size_t most) {
+  std::vector<Breach>& breaches = verdict.breaches;
+  const std::size_t shown = most == 0 ? breaches.size() : std::min(most, breaches.size());
+  const auto rank = [](const Breach& breach) {
+    return std::make_tuple(breach.key.has_value(),
+                           static_cast<double>(breach.before) - static_cast<double>(breach.after),
+                           std::cref(breach.category), std::cref(breach.key));
+  };
+  std::partial_sort(breaches.begin(), breaches.begin() + static_cast<std::ptrdiff_t>(shown),
+                    breaches.end(),
+                    [&](const Breach& a, const Breach& b) { return rank(a) < rank(b); });
+  for (const Breach& breach : std::span(breaches).first(shown)) {
+    Say("--fail-above tripped: " + breach.Describe());
+  }
+  if (shown < breaches.size()) {
+    Say(fmt::format("--fail-above tripped on {} more; --top 0 lists all", breaches.size() - shown));
+  }
+  for (const std::string& doubt : verdict.doubts) Say("--fail-above cannot judge: " + doubt);
+}
 
 int Compare(const Settings& settings, const Words& inputs) {
   if (inputs[0] == "-" && inputs[1] == "-") throw Error("only one of OLD and NEW can be stdin");
-  const std::array sides{ReadInputs({inputs[0]}, settings.load),
-                         ReadInputs({inputs[1]}, settings.load)};
-  settings.presentation.SayMisses(sides);
-  // A gate passes if NEW is a build that records nothing, which should not go unnoticed.
-  if (sides[0].empty() != sides[1].empty()) {
-    Say(sides[0].empty() ? "OLD holds no records" : "NEW holds no records");
+  if (settings.gate_tuned && !settings.limit)
+    throw Error("--on and --min-change need --fail-above");
+  const Presentation& presentation = settings.presentation;
+  const std::array sides{presentation.Price(ReadInputs({inputs[0]}, settings.load)),
+                         presentation.Price(ReadInputs({inputs[1]}, settings.load))};
+  if (sides[0].empty() && !sides[1].empty()) Say("OLD holds no records");
+  if (!settings.limit) {
+    presentation.SayMisses(sides);
+    if (sides[1].empty() && !sides[0].empty()) Say("NEW holds no records");
   }
-  const Snapshot before = settings.presentation.Prepare(sides[0]);
-  const Snapshot after = settings.presentation.Prepare(sides[1]);
   settings.destination.Write([&](std::ostream& out) {
-    WriteDiff(before, after, out, settings.destination.Suit(settings.presentation.options()));
+    WriteDiff(presentation.filter().Apply(sides[0]), presentation.filter().Apply(sides[1]), out,
+              settings.destination.Suit(presentation.options()));
   });
-  if (!settings.gate) return 0;
-  const std::vector<Breach> breaches = settings.gate->Check(before, after);
-  for (const Breach& breach : breaches) Say("--fail-above tripped: " + breach.Describe());
-  return breaches.empty() ? 0 : kExitTripped;
+  if (!settings.limit) return 0;
+
+  GateOptions options = settings.gate;
+  options.filter = presentation.filter();
+  Verdict verdict = Gate(*settings.limit, options).Judge(sides[0], sides[1]);
+  const int status = verdict.status();
+  Explain(std::move(verdict), presentation.options().top.value_or(20));
+  return status;
+}
+
+Options DeclareGate(Settings& settings) {
+  Words figures;
+  for (const Figure figure : kFigures) figures.emplace_back(FigureName(figure));
+  return {
+      {"fail-above", "PERCENT",
+       "Exit with 1 if a key or a category's total rises by more, and with 2 if the "
+       "comparison proves nothing",
+       [&settings](const std::string& percent) {
+         const Gate refuses_a_bad_one(percent);
+         settings.limit = percent;
+       }},
+      {"on", "FIGURE", "What --fail-above checks; repeat it for several (default count and sum)",
+       [&settings](const std::string& name) {
+         for (const Figure figure : kFigures) {
+           if (FigureName(figure) == name) settings.gate.on.push_back(figure);
+         }
+         settings.gate_tuned = true;
+       },
+       figures},
+      {"min-change", "N", "Let a rise of less than N pass; times are in nanoseconds",
+       [&settings](const std::string& word) {
+         settings.gate.min_change = ParseCount(word);
+         settings.gate_tuned = true;
+       }}};
 }
 
 }  // namespace
 
 Command DiffCommand() {
   const auto settings = std::make_shared<Settings>();
-  const Option gate{"fail-above", "PERCENT",
-                    "Exit with 1 if the count of a category rises by more, or from zero",
-                    [settings](const std::string& percent) { settings->gate.emplace(percent); }};
   return {
       .name = "diff",
-      .summary = "Compare two runs, and fail if counts rose",
+      .summary = "Compare two runs, and fail if figures rose",
       .description =
-          "Ranks the keys that changed by estimated or measured time, then by count, and marks "
-          "new and vanished ones. --category and --match narrow --fail-above too. Decreases "
-          "and the sampled vm.* categories never trip it.",
+          "Shows what changed: the counts of events, the sums and percentiles of values, and the "
+          "times of scopes. --category and --match narrow --fail-above too. Decreases and the "
+          "sampled vm.* categories never trip it. A comparison proves nothing if NEW recorded "
+          "nothing, lacks counts or ended worse than OLD, or if a filter matches nothing.",
       .operands = {"OLD NEW", 2, 2},
-      .options = Join({{gate, OutputOption("Write the comparison to FILE", settings->destination)},
+      .options = Join({DeclareGate(*settings),
+                       {OutputOption("Write the comparison to FILE", settings->destination)},
                        InputOptions(settings->load),
                        settings->presentation.DeclareForDiff()}),
       .examples = {"perftrack diff --fail-above 5 main.json branch.json",

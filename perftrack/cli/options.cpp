@@ -27,6 +27,10 @@ Options Join(std::initializer_list<Options> groups) {
   return all;
 }
 
+std::uint64_t ParseCount(const std::string& word) {
+  return ParseNumber<std::uint64_t>(word, 0, UINT64_MAX, "a whole number of 0 or more");
+}
+
 Option Flag(std::string name, std::string help, bool& target) {
   return {std::move(name), "", std::move(help), [&target](const std::string&) { target = true; }};
 }
@@ -83,9 +87,7 @@ Options Presentation::Declare(Words formats) {
        [this](const std::string& format) { options_.format = format; }, std::move(formats)},
       {"top", "N",
        "Show N rows of each table, or 0 for all (default 20 in table and markdown, else all)",
-       [this](const std::string& word) {
-         options_.top = ParseNumber<std::size_t>(word, 0, SIZE_MAX, "a whole number of 0 or more");
-       }},
+       [this](const std::string& word) { options_.top = ParseCount(word); }},
       {"by",
        "module",
        "Split keys by the executable or library that recorded them",
@@ -143,17 +145,13 @@ void Presentation::CheckReport(const Destination& destination) const {
   perftrack::WriteReport(Snapshot(), trial, destination.Suit(options_));
 }
 
-Snapshot Presentation::Prepare(const Snapshot& snapshot) const {
-  return WithCosts(selection_.filter().Apply(snapshot), costs_);
-}
-
 void Presentation::SayMisses(std::span<const Snapshot> snapshots) const {
   for (const std::string& miss : selection_.filter().Misses(snapshots)) Say(miss);
 }
 
 void Presentation::WriteReport(const Snapshot& snapshot, const Destination& destination) const {
   SayMisses({&snapshot, 1});
-  const Snapshot shown = Prepare(snapshot);
+  const Snapshot shown = Price(filter().Apply(snapshot));
   const bool wrote = destination.Write(
       [&](std::ostream& out) { perftrack::WriteReport(shown, out, destination.Suit(options_)); });
   if (!wrote && !shown.empty()) {

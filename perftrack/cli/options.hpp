@@ -14,6 +14,9 @@ using Options = std::vector<Option>;
 
 Options Join(std::initializer_list<Options> groups);
 
+// Throws Error unless it is a whole number of 0 or more.
+std::uint64_t ParseCount(const std::string& word);
+
 Option Flag(std::string name, std::string help, bool& target);
 Option Seconds(std::string name, std::string help, std::chrono::milliseconds& target,
                std::chrono::milliseconds least);
@@ -43,8 +46,8 @@ class Presentation {
   // Throws Error if the options do not go together, or with the destination.
   void CheckReport(const Destination& destination) const;
 
-  // Filters and prices the snapshot.
-  Snapshot Prepare(const Snapshot& snapshot) const;
+  const Filter& filter() const { return selection_.filter(); }
+  Snapshot Price(const Snapshot& snapshot) const { return WithCosts(snapshot, costs_); }
 
   // Says on stderr which parts of the filter match nothing.
   void SayMisses(std::span<const Snapshot> snapshots) const;

@@ -65,7 +65,7 @@ void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
 void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOptions&) {
   Output out(stream);
   out.Write("category,key,kind,count,sum,min,max,p50,p90,p99,recursive,self,");
-  out.Write("timed,estimate,margin,module,total,open\r\n");
+  out.Write("timed,estimate,margin,module,total,open,lower_bound\r\n");
   for (const query::Section& section : query::Sections(snapshot)) {
     const std::string category = Cell(section.category) + ',';
     const std::string kind = fmt::format(",{},", KindName(section.kind));
@@ -86,31 +86,46 @@ void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOp
       const bool scope = model::IsScope(record.kind);
       WriteIf(out, record.kind == Kind::kTimer, scope ? model::TotalNanoseconds(record) : 0);
       WriteIf(out, scope, scope ? record.measures->open : 0);
-      out.Write("\r\n");
+      out.Write(record.lower_bound ? ",1\r\n" : ",\r\n");
     }
   }
   out.Finish();
 }
 
-void WriteDelta(Output& out, const query::Delta& delta, std::string_view level) {
-  out.Print("{},{},{},{},{},{},{},{},", Cell(delta.category), Cell(delta.key), KindName(delta.kind),
-            level, delta.status(), delta.before, delta.after, delta.count());
-  if (delta.has_time()) {
-    out.Print("{:.0f},{:.0f},", delta.ns_before, delta.ns_after);
-  } else {
-    out.Write(",,");
+void WriteSides(Output& out, const query::Delta& delta, Figure figure) {
+  for (const query::Side* side : {&delta.before, &delta.after}) {
+    const std::optional<Int128> amount = delta.Of(*side, figure);
+    WriteIf(out, amount.has_value(), amount.value_or(0));
   }
-  if (delta.kind == Kind::kSampled) out.Print("{}", query::Margin(delta.variance));
-  out.Print(",{}", Cell(delta.module));
-  WriteIf(out, model::IsScope(delta.kind), delta.open_before);
-  WriteIf(out, model::IsScope(delta.kind), delta.open_after);
+}
+
+void WriteDelta(Output& out, const query::Delta& delta, std::string_view level) {
+  WriteCell(out, delta.category);
+  out.Write(',');
+  WriteCell(out, delta.key);
+  out.Print(",{},{},{}", KindName(delta.kind), level, delta.status());
+  WriteSides(out, delta, Figure::kCount);
+  WriteIf(out, true, delta.Rise(Figure::kCount));
+  WriteSides(out, delta, Figure::kTime);
+  WriteIf(out, delta.kind == Kind::kSampled, delta.Margin(Figure::kTime));
+  out.Write(',');
+  WriteCell(out, delta.module);
+  WriteIf(out, model::IsScope(delta.kind), delta.before.open);
+  WriteIf(out, model::IsScope(delta.kind), delta.after.open);
+  for (const Figure figure : {Figure::kSum, Figure::kP50, Figure::kP99, Figure::kMax}) {
+    WriteSides(out, delta, figure);
+  }
+  out.Write(',');
+  out.Write(delta.lower_bound_sides());
   out.Write("\r\n");
 }
 
 void WriteChanges(const query::Comparison& comparison, std::ostream& stream, const ReportOptions&) {
   Output out(stream);
   out.Write("category,key,kind,level,status,before,after,change,");
-  out.Write("time_before,time_after,margin,module,open_before,open_after\r\n");
+  out.Write("time_before,time_after,margin,module,open_before,open_after,");
+  out.Write("sum_before,sum_after,p50_before,p50_after,p99_before,p99_after,");
+  out.Write("max_before,max_after,lower_bound\r\n");
   for (const query::Delta& total : comparison.totals()) WriteDelta(out, total, "category");
   for (std::size_t i = 0; i < comparison.shown(); ++i) WriteDelta(out, comparison.Key(i), "key");
   out.Finish();

@@ -84,6 +84,11 @@ void WriteSection(Output& out, const query::Summary& summary) {
             summary.totals.count, summary.totals.open,
             OrNull(summary.totals.nesting_known, summary.totals.nanoseconds()),
             query::Margin(summary.totals.variance));
+  std::vector<std::size_t> lower_bounds;
+  for (std::size_t i = 0; i < summary.records.size(); ++i) {
+    if (summary.records[i].lower_bound) lower_bounds.push_back(i);
+  }
+  out.Print(R"(,"lowerBounds":[{}])", fmt::join(lower_bounds, ","));
   WriteJsonList(out, "rows", summary.records, [&](const Record& record) {
     BeginRow(out, record.key, record.module);
     WriteExact(out, record.count);
@@ -109,15 +114,28 @@ void WriteTree(Output& out, std::string_view name, const query::ScopeTree& tree)
   });
 }
 
-void WriteDelta(Output& out, const query::Delta& delta) {
+void WriteFigure(Output& out, const query::Delta& delta, Figure figure) {
   BeginRow(out, delta.key, delta.module);
   out.Write(',');
   WriteName(out, delta.category);
-  out.Print(R"(,"{}","{}")", KindName(delta.kind), delta.status());
-  WriteExact(out, delta.before);
-  WriteExact(out, delta.after);
-  out.Print(R"(,{},{},"{}"])", OrNull(delta.nesting_known, delta.nanoseconds()),
-            query::Margin(delta.variance), delta.open_sides());
+  out.Print(R"(,"{}","{}","{}")", KindName(delta.kind), delta.status(), FigureName(figure));
+  for (const query::Side* side : {&delta.before, &delta.after}) {
+    const std::optional<Int128> amount = delta.Of(*side, figure);
+    amount ? WriteExact(out, *amount) : out.Write(",null");
+  }
+  const bool counts = figure == Figure::kCount;
+  out.Print(R"(,{},{},"{}","{}"])", delta.Margin(figure),
+            counts && delta.kind == Kind::kEvent ? delta.Rise(Figure::kTime) : 0,
+            delta.open_sides(), counts ? delta.lower_bound_sides() : "");
+}
+
+// One row or more of a list.
+void WriteDelta(Output& out, const query::Delta& delta) {
+  const auto figures = delta.ShownFigures();
+  for (const Figure figure : figures) {
+    if (figure != figures.front()) out.Write(',');
+    WriteFigure(out, delta, figure);
+  }
 }
 
 void BeginPage(Output& out, std::string_view type, const present::Remarks& remarks,
@@ -161,6 +179,10 @@ void WriteDiffData(const query::Comparison& comparison, std::ostream& stream,
   out.Print(R"(,"leftOut":{})", comparison.left_out());
   WriteJsonList(out, "totals", comparison.totals(),
                 [&](const query::Delta& total) { WriteDelta(out, total); });
+  // The page opens on the first few changes.
+  WriteJsonList(out, "standouts",
+                comparison.Standouts(std::min<std::size_t>(comparison.shown(), 20)),
+                [&](const query::Delta& standout) { WriteDelta(out, standout); });
   WriteJsonList(out, "changes", boost::irange(comparison.shown()),
                 [&](std::size_t rank) { WriteDelta(out, comparison.Key(rank)); });
   EndPage(out);

@@ -3,7 +3,6 @@
 
 #include "perftrack/export/output_format.hpp"
 #include "perftrack/present/remarks.hpp"
-#include "perftrack/query/section.hpp"
 #include "perftrack/text/json.hpp"
 #include "perftrack/text/json_list.hpp"
 
@@ -23,14 +22,26 @@ void WriteFigures(Output& out, const query::Delta& delta) {
   out.Write(R"("category":)");
   WriteJsonText(out, delta.category);
   out.Print(R"(,"kind":"{}","status":"{}","before":{},"after":{},"change":{})",
-            KindName(delta.kind), delta.status(), delta.before, delta.after, delta.count());
-  if (delta.has_time()) {
-    out.Print(R"(,"before_ns":{:.0f},"after_ns":{:.0f},"estimated":{})", delta.ns_before,
-              delta.ns_after, delta.kind != Kind::kTimer);
+            KindName(delta.kind), delta.status(), delta.before.OrZero(Figure::kCount),
+            delta.after.OrZero(Figure::kCount), delta.Rise(Figure::kCount));
+  if (delta.Has(Figure::kTime)) {
+    out.Print(R"(,"before_ns":{},"after_ns":{},"estimated":{})", delta.before.OrZero(Figure::kTime),
+              delta.after.OrZero(Figure::kTime), delta.kind != Kind::kTimer);
   }
-  if (delta.kind == Kind::kSampled) out.Print(R"(,"margin_ns":{})", query::Margin(delta.variance));
+  if (delta.kind == Kind::kSampled) out.Print(R"(,"margin_ns":{})", delta.Margin(Figure::kTime));
   if (!delta.open_sides().empty()) {
-    out.Print(R"(,"open_before":{},"open_after":{})", delta.open_before, delta.open_after);
+    out.Print(R"(,"open_before":{},"open_after":{})", delta.before.open, delta.after.open);
+  }
+  for (const Figure figure : {Figure::kSum, Figure::kP50, Figure::kP99, Figure::kMax}) {
+    if (const auto before = delta.Of(delta.before, figure)) {
+      out.Print(R"(,"{}_before":{})", FigureName(figure), *before);
+    }
+    if (const auto after = delta.Of(delta.after, figure)) {
+      out.Print(R"(,"{}_after":{})", FigureName(figure), *after);
+    }
+  }
+  if (const std::string_view sides = delta.lower_bound_sides(); !sides.empty()) {
+    out.Print(R"(,"lower_bound":"{}")", sides);
   }
   out.Write('}');
 }

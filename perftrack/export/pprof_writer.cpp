@@ -36,9 +36,7 @@ constexpr std::array<const char*, 4> kCountTypes{"events", "values", "calls", "s
 constexpr std::array<const char*, 4> kTimeTypes{"estimated_cost", "", "time", "estimated_time"};
 
 Int128 CostInNanoseconds(const Record& record) {
-  if (record.kind != Kind::kEvent || record.cost_fs == 0) return 0;
-  constexpr int kHalfNanosecond = 500'000;
-  return (record.cost_fs / kHalfNanosecond + 1) / 2;
+  return record.kind == Kind::kEvent ? model::WholeNanoseconds(record.cost_fs) : 0;
 }
 
 // Fields may come in any order, so strings, frames and samples are written as they are met.

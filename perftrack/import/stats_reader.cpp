@@ -62,7 +62,13 @@ std::optional<double> TakeSeconds(std::string_view& line) {
 
 // A category of the dump that is being read, spelled as it is there.
 struct Section {
-  std::vector<std::pair<std::string, std::uint64_t>> rows;
+  struct Row {
+    std::string key;
+    std::uint64_t count;
+    bool lower_bound;
+  };
+
+  std::vector<Row> rows;
   std::uint64_t total = 0;
   bool in_summary = false;
 };
@@ -125,14 +131,15 @@ class StatsReader {
 
   void ReadDetail(std::string_view whole_line, bool after_blank) {
     const std::string_view line = text::TrimEnd(whole_line);
-    const auto row = SplitCount(line, " ");
+    const auto exact = SplitCount(line, " ");
+    const auto row = exact ? exact : SplitCount(line, " >=");
     if (line == kSummaryHeading) {
       part_ = Part::kSummary;
     } else if ((after_blank || !row) && Consume(whole_line, kCategoryLabel)) {
       // Only the blank line tells "Category : stage 2" from a key that was counted twice.
       dump_.section = &dump_.sections[std::string(whole_line)];
     } else if (row && dump_.section != nullptr) {
-      dump_.section->rows.emplace_back(row->name, row->count);
+      dump_.section->rows.push_back({std::string(row->name), row->count, !exact});
       model::AddTo(dump_.section->total, row->count);
     } else {
       throw Error(fmt::format(R"(expected "{}", but found {})",
@@ -214,8 +221,10 @@ class StatsReader {
     SnapshotBuilder builder;
     for (const auto& [name, section] : dump_.sections) {
       const std::string category = bytes(name);
-      for (const auto& [key, count] : section.rows)
-        builder.Add(Record{category, bytes(key), count});
+      for (const auto& [key, count, lower_bound] : section.rows) {
+        builder.Add(Record{
+            .category = category, .key = bytes(key), .count = count, .lower_bound = lower_bound});
+      }
     }
     CostModel costs;
     for (const Price& price : dump_.costs.prices()) {

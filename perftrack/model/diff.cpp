@@ -2,6 +2,7 @@
 #include <map>
 #include <perftrack/diff.hpp>
 
+#include "perftrack/model/changes.hpp"
 #include "perftrack/model/prices.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/model/totals.hpp"
@@ -80,31 +81,27 @@ class CommonCosts {
 
 }  // namespace
 
-Difference::Difference(const Snapshot& before, const Snapshot& after, Modules modules) {
+std::array<Snapshot, 2> model::PriceAlike(const Snapshot& before, const Snapshot& after) {
   const CommonCosts costs(before, after);
-  before_ = costs.Apply(modules == Modules::kSum ? before.SumModules() : before);
-  after_ = costs.Apply(modules == Modules::kSum ? after.SumModules() : after);
+  return {costs.Apply(before), costs.Apply(after)};
+}
+
+Difference::Difference(const Snapshot& before, const Snapshot& after, Modules modules) {
+  const auto sides = modules == Modules::kSum
+                         ? model::PriceAlike(before.SumModules(), after.SumModules())
+                         : model::PriceAlike(before, after);
+  before_ = sides[0];
+  after_ = sides[1];
+  const auto pairs = model::RankChanges(before_.records(), after_.records(), modules, 0);
+  changes_.reserve(pairs.size());
   const Record absent;
-  const Record* old = before_.begin();
-  const Record* now = after_.begin();
-  const Record* const old_end = before_.end();
-  const Record* const now_end = after_.end();
-  while (old != old_end || now != now_end) {
-    const std::strong_ordering order = old == old_end ? std::strong_ordering::greater
-                                       : now == now_end
-                                           ? std::strong_ordering::less
-                                           : model::Identity(*old) <=> model::Identity(*now);
-    const Record& a = std::is_lteq(order) ? *old++ : absent;
-    const Record& b = std::is_gteq(order) ? *now++ : absent;
-    const Record& named = std::is_lteq(order) ? a : b;
-    if (a.count == b.count && a.Seconds() == b.Seconds()) continue;
+  for (const model::RecordPair& pair : pairs) {
+    const Record& a = pair.before != nullptr ? *pair.before : absent;
+    const Record& b = pair.after != nullptr ? *pair.after : absent;
+    const Record& named = pair.named();
     changes_.push_back({named.category, named.key, named.kind, named.module, a.count, b.count,
-                        a.Seconds(), b.Seconds()});
+                        a.Seconds(), b.Seconds(), pair.before, pair.after});
   }
-  std::stable_sort(changes_.begin(), changes_.end(), [](const Change& a, const Change& b) {
-    return model::SizeOfChange(a.seconds(), a.count()) >
-           model::SizeOfChange(b.seconds(), b.count());
-  });
 }
 
 std::int64_t Difference::Count(CategoryName category, std::string_view key) const {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <boost/container/flat_set.hpp>
 #include <perftrack/snapshot.hpp>
@@ -60,7 +62,34 @@ std::shared_ptr<detail::SnapshotData> WithoutRecords(const detail::SnapshotData&
       detail::SnapshotData{data.text, {}, {}, data.origin});
 }
 
+// Names the heaviest, for the formats that cannot mark a count.
+std::string LowerBoundNotice(std::span<const Record> marked) {
+  constexpr std::size_t kMostNamed = 5;
+  const Snapshot keys = Snapshot(marked).SumModules();
+  std::vector<Record> heaviest(keys.begin(), keys.end());
+  std::stable_sort(heaviest.begin(), heaviest.end(),
+                   [](const Record& a, const Record& b) { return a.count > b.count; });
+  heaviest.resize(std::min(keys.size(), kMostNamed));
+  std::string names;
+  for (const Record& record : heaviest) {
+    names += fmt::format("{}\"{}\" in {}", names.empty() ? "" : ", ", record.key, record.category);
+  }
+  if (keys.size() > kMostNamed) names += fmt::format(" and {} more", keys.size() - kMostNamed);
+  return fmt::format(
+      "A key that arrived past the key limit has only a lower bound (>=), and the rest is in {}: "
+      "{}.",
+      model::kOtherKey, names);
+}
+
 }  // namespace
+
+Snapshot model::OneRecordPerKey(const Snapshot& snapshot) {
+  const Record* split =
+      std::adjacent_find(snapshot.begin(), snapshot.end(), [](const Record& a, const Record& b) {
+        return a.module.data() != b.module.data() && a.key == b.key;
+      });
+  return split == snapshot.end() ? snapshot : snapshot.SumModules();
+}
 
 Snapshot::Snapshot() : data_(std::make_shared<detail::SnapshotData>()) {}
 
@@ -155,6 +184,8 @@ std::vector<std::string_view> Snapshot::categories() const& {
 std::vector<std::string> Snapshot::Notices() const {
   std::vector<std::string> notices = origin().notices;
   std::uint64_t total = 0;
+  bool saturated = false;
+  std::vector<Record> lower_bounds;
   const Record* group = begin();
   for (const Record& record : *this) {
     if (record.kind != group->kind || !model::SameText(record.category, group->category)) {
@@ -162,12 +193,13 @@ std::vector<std::string> Snapshot::Notices() const {
       total = 0;
     }
     model::AddTo(total, record.count);
-    if (total == UINT64_MAX) {
-      notices.emplace_back(
-          "A count saturated at 18446744073709551615; the true one may be higher.");
-      break;
-    }
+    saturated |= total == UINT64_MAX;
+    if (record.lower_bound) lower_bounds.push_back(record);
   }
+  if (saturated) {
+    notices.emplace_back("A count saturated at 18446744073709551615; the true one may be higher.");
+  }
+  if (!lower_bounds.empty()) notices.push_back(LowerBoundNotice(lower_bounds));
   return notices;
 }
 

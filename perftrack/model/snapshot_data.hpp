@@ -48,6 +48,9 @@ void AddTo(Record& sum, const Record& addend);
 // Adds the other's lists and restores their order.
 void AddTo(Origin& sum, const Origin& addend);
 
+// SumModules, for a caller that ignores module names. It copies only if some key has several.
+PERFTRACK_CXX_API Snapshot OneRecordPerKey(const Snapshot& snapshot);
+
 // WithCosts, without the copy.
 void ApplyCosts(detail::SnapshotData& data, const CostModel& costs);
 

@@ -25,14 +25,12 @@ inline Int128 TotalNanoseconds(const Record& scope) {
   return total;
 }
 
-// What changes are ranked by.
-inline auto SizeOfChange(double time, Int128 count) {
-  return std::pair(std::abs(time), std::max(count, -count));
-}
+inline Int128 WholeNanoseconds(Int128 fs) { return (fs / 500'000 + 1) / 2; }
 
 // Of records of one kind.
 struct Totals {
   Int128 count = 0;
+  Int128 sum = 0;  // Of values.
   Int128 cost_fs = 0;
   Int128 self_ns = 0;  // Scopes add up by self time, because nested totals overlap.
   double variance = 0;
@@ -42,6 +40,7 @@ struct Totals {
   void Add(const Record& record) {
     count += record.count;
     if (record.kind == Kind::kEvent) AddTo(cost_fs, record.cost_fs);
+    if (record.kind == Kind::kValue) AddTo(sum, record.measures->values.sum());
     if (!IsScope(record.kind)) return;
     AddTo(self_ns, record.measures->self_ns);
     variance += static_cast<double>(record.measures->variance);

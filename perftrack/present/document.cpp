@@ -28,6 +28,8 @@ void Cell::SetCount(Int128 count, bool with_sign) {
   Set(with_sign && count != 0 ? fmt::format("{:+}", count) : fmt::format("{}", count));
 }
 
+void Cell::SetLowerBound(Int128 count) { Set(fmt::format(">={}", count)); }
+
 void Cell::SetPercent(double part, double whole) {
   // In whole tenths, because this runs for every row and formatting a double is slow.
   const int tenths = Steps(part, whole, 1000);

@@ -26,6 +26,7 @@ class Cell {
  public:
   void Set(std::string_view text);
   void SetCount(Int128 count, bool with_sign = false);
+  void SetLowerBound(Int128 count);
   void SetPercent(double part, double whole);
   void SetBar(double part, double whole);
 

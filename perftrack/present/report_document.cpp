@@ -136,10 +136,12 @@ void AddKeys(const query::Summary& summary, const ReportOptions& options, Docume
     row.names.back() = record.key;
     // In the long tail, most events have the figures of the row above.
     if (i != 0 && !record.measures && record.count == records[i - 1]->count &&
-        record.cost_fs == records[i - 1]->cost_fs) {
+        record.cost_fs == records[i - 1]->cost_fs &&
+        record.lower_bound == records[i - 1]->lower_bound) {
       return;
     }
-    row.cells[0].SetCount(record.count);
+    record.lower_bound ? row.cells[0].SetLowerBound(record.count)
+                       : row.cells[0].SetCount(record.count);
     row.cells[1].SetPercent(count, whole);
     row.cells[3].SetBar(count, Real(records.front()->count));
     for (std::size_t j = 0; j < measures.size(); ++j) {

@@ -76,9 +76,10 @@ void TopView::SelectRows() {
     const std::uint64_t had = old != before_.end() && Name(*old) == Name(record) ? old->count : 0;
     // A count falls when a process resets or its file is removed.
     const auto growth = static_cast<double>(record.count - std::min(had, record.count));
-    const Row& row = keys_.emplace_back(Row{record.category, record.key, record.kind, record.count,
-                                            elapsed_ > 0 ? growth / elapsed_ : 0, record.Seconds(),
-                                            record.measures && record.measures->open != 0});
+    const Row& row =
+        keys_.emplace_back(Row{record.category, record.key, record.kind, record.count,
+                               elapsed_ > 0 ? growth / elapsed_ : 0, record.Seconds(),
+                               record.measures && record.measures->open != 0, record.lower_bound});
     if (totals_.empty() || totals_.back().category != row.category ||
         totals_.back().kind != row.kind) {
       totals_.push_back({row.category, "", row.kind, 0, 0, 0, false});
@@ -164,7 +165,8 @@ void TopView::AddTable(std::vector<Row> rows, std::size_t room, bool with_keys,
   lines.emplace_back();
   add("count", "per sec", "time", "category", "key");
   for (const Row& row : rows) {
-    add(row.count, elapsed_ > 0 ? text::Quantity(row.rate) : "", TimeOf(row), Label(row),
+    add(fmt::format("{}{}", row.lower_bound ? ">=" : "", row.count),
+        elapsed_ > 0 ? text::Quantity(row.rate) : "", TimeOf(row), Label(row),
         text::Escape(row.key));
   }
   if (left_out != 0) lines.push_back(fmt::format("{:>{}}  and {} more", "", digits, left_out));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/query/section.hpp"
@@ -10,77 +9,60 @@
 namespace perftrack::query {
 namespace {
 
-// Adds what a Change lacks. `open` is the field for this side.
-void AddMeasures(const Snapshot& side, Delta& delta, Int128 Delta::*open) {
-  const Record* scope =
-      model::FindRecord(side.records(), {delta.category, delta.key, 0, delta.kind, delta.module});
-  if (scope == nullptr) return;
-  delta.variance += static_cast<double>(scope->measures->variance);
-  delta.*open = scope->measures->open;
+model::ChangeSize SizeOf(const Delta& delta) {
+  return model::SizeOfChange(static_cast<double>(delta.Rise(Figure::kTime)),
+                             delta.Rise(Figure::kCount),
+                             static_cast<double>(delta.Rise(Figure::kSum)));
 }
 
-auto Size(const Delta& delta) { return model::SizeOfChange(delta.nanoseconds(), delta.count()); }
+// By what factor a key grew or shrank. Each figure is padded first, so that 10 to 1000 outranks
+// 1 to 200, and the jitter of a short timer counts for nothing.
+double Factor(model::RecordPair pair) {
+  const auto factor = [&](double padding, auto figure) {
+    const double a = padding + (pair.before != nullptr ? figure(*pair.before) : 0);
+    const double b = padding + (pair.after != nullptr ? figure(*pair.after) : 0);
+    return std::max(a, b) / std::min(a, b);
+  };
+  const double of_count = factor(10, [](const Record& r) { return static_cast<double>(r.count); });
+  if (pair.named().kind == Kind::kEvent) return of_count;
+  if (pair.named().kind != Kind::kValue) {
+    return std::max(of_count, factor(1e-3, [](const Record& r) { return std::abs(r.Seconds()); }));
+  }
+  return std::max(of_count, factor(10, [](const Record& r) {
+                    return std::abs(static_cast<double>(r.measures->values.sum()));
+                  }));
+}
 
 }  // namespace
 
-std::string_view Delta::status() const {
-  if (before == after) return nanoseconds() == 0 ? "same" : "changed";
-  // After a reset, a scope may have time and no calls.
-  if (before == 0 && ns_before == 0) return "new";
-  return after == 0 && ns_after == 0 ? "vanished" : "changed";
-}
-
-std::string_view Delta::open_sides() const {
-  if (open_before == 0) return open_after == 0 ? "" : "after";
-  return open_after == 0 ? "before" : "both";
-}
-
-Comparison::Comparison(Difference difference, std::size_t top)
-    : difference_(std::move(difference)), shown_(Shown(difference_.size(), top)) {
-  std::map<std::pair<std::string_view, Kind>, Delta> sums;
-  const auto add = [&](const Snapshot& side, Int128 Delta::*count, double Delta::*nanoseconds,
-                       Int128 Delta::*open) {
-    for (const Section& section : Sections(side)) {
-      const model::Totals totals = model::AddUp(section.records);
-      Delta& sum = sums[{section.category, section.kind}];
-      sum.category = section.category;
-      sum.kind = section.kind;
-      sum.*count = totals.count;
-      sum.*nanoseconds = totals.nanoseconds();
-      sum.*open = totals.open;
-      sum.variance += totals.variance;
-      sum.nesting_known &= totals.nesting_known;
-    }
-  };
-  add(before(), &Delta::before, &Delta::ns_before, &Delta::open_before);
-  add(after(), &Delta::after, &Delta::ns_after, &Delta::open_after);
-  for (auto& [name, sum] : sums) {
-    if (!sum.nesting_known) sum.ns_before = sum.ns_after = 0;
-    totals_.push_back(sum);
-  }
+Comparison::Comparison(const Snapshot& before, const Snapshot& after, Modules modules,
+                       std::size_t top)
+    : modules_(modules),
+      sides_(modules == Modules::kSplit ? model::PriceAlike(before, after)
+                                        : model::PriceAlike(model::OneRecordPerKey(before),
+                                                            model::OneRecordPerKey(after))),
+      changes_(model::RankChanges(sides_[0].records(), sides_[1].records(), modules, top)),
+      shown_(Shown(changes_.size(), top)),
+      totals_(TotalDeltas(sides_[0], sides_[1])) {
   std::stable_sort(totals_.begin(), totals_.end(),
-                   [](const Delta& a, const Delta& b) { return Size(a) > Size(b); });
+                   [](const Delta& a, const Delta& b) { return SizeOf(a) > SizeOf(b); });
 }
 
-Delta Comparison::Key(std::size_t rank) const {
-  const Change& change = difference_.begin()[rank];
-  // Scopes count whole nanoseconds, which the trip through seconds blurs.
-  const auto nanoseconds = [&](double seconds) {
-    return model::IsScope(change.kind) ? std::round(seconds * 1e9) : seconds * 1e9;
-  };
-  Delta delta{.category = change.category,
-              .key = change.key,
-              .module = change.module,
-              .kind = change.kind,
-              .before = change.before,
-              .after = change.after,
-              .ns_before = nanoseconds(change.seconds_before),
-              .ns_after = nanoseconds(change.seconds_after)};
-  if (model::IsScope(delta.kind)) {
-    AddMeasures(before(), delta, &Delta::open_before);
-    AddMeasures(after(), delta, &Delta::open_after);
+std::vector<Delta> Comparison::Standouts(std::size_t first_rank) const {
+  constexpr std::size_t kMost = 10;
+  constexpr double kLeastFactor = 1.5;
+  std::vector<std::tuple<double, std::size_t, std::size_t>> found;  // The largest sorts first.
+  for (std::size_t rank = first_rank; rank < changes_.size(); ++rank) {
+    const double factor = Factor(changes_[rank]);
+    if (factor >= kLeastFactor) found.emplace_back(-factor, changes_[rank].place, rank);
   }
-  return delta;
+  const auto end = found.begin() + static_cast<std::ptrdiff_t>(std::min(kMost, found.size()));
+  std::partial_sort(found.begin(), end, found.end());
+  std::vector<Delta> standouts;
+  for (const auto& [factor, place, rank] : std::span(found.begin(), end)) {
+    standouts.push_back(Key(rank));
+  }
+  return standouts;
 }
 
 }  // namespace perftrack::query

@@ -1,8 +1,15 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <perftrack/tools/gate.hpp>
 
+#include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/key_text.hpp"
+#include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/model/vm_categories.hpp"
+#include "perftrack/query/broken_run.hpp"
+#include "perftrack/query/delta.hpp"
 #include "perftrack/text/escape.hpp"
 #include "perftrack/text/scan.hpp"
 #include "perftrack/text/units.hpp"
@@ -23,34 +30,168 @@ Int128 ParsePercent(std::string_view given) {
   return number->nearest;
 }
 
-}  // namespace
+// Applies the limit to the figures of two snapshots.
+class Inspector {
+ public:
+  // `whole_before` is not filtered, so it still has its "(other)" keys.
+  Inspector(Int128 billionths, const GateOptions& options, const Snapshot& whole_before,
+            Verdict& verdict)
+      : billionths_(billionths),
+        options_(options),
+        whole_before_(whole_before),
+        verdict_(verdict) {}
 
-std::string Breach::Describe() const {
-  std::string sentence = fmt::format("{}: the {} count rose from {} to {}", text::Escape(category),
-                                     KindName(kind), before, after);
-  if (before == 0) return sentence;
-  return fmt::format(
-      "{} (+{:.6g}%)", sentence,
-      text::Percent(static_cast<double>(after - before), static_cast<double>(before)));
-}
-
-Gate::Gate(std::string_view percent) : billionths_(ParsePercent(percent)) {}
-
-std::vector<Breach> Gate::Check(const Snapshot& before, const Snapshot& after) const {
-  std::vector<Breach> breaches;
-  for (const std::string_view category : after.categories()) {
-    if (model::IsVmCategory(category)) continue;
-    for (const Kind kind : kKinds) {
-      const std::uint64_t old_count = before.Total(category, kind);
-      const std::uint64_t new_count = after.Total(category, kind);
-      Int128 allowed = 0;
-      if (__builtin_mul_overflow(Int128{old_count}, billionths_, &allowed)) continue;
-      if ((Int128{new_count} - old_count) * kHundredPercent > allowed) {
-        breaches.push_back({std::string(category), kind, old_count, new_count});
+  void Inspect(const Snapshot& before, const Snapshot& after) {
+    bool anything_checked = false;
+    for (const query::Delta& total : query::TotalDeltas(before, after)) {
+      if (model::IsVmCategory(total.category)) continue;
+      anything_checked = true;
+      const auto old_keys = before.records(total.category, total.kind);
+      const auto new_keys = after.records(total.category, total.kind);
+      CheckTotal(total);
+      // A new category is one breach, and not one for each key.
+      if (!total.before.present && IsReported(total)) continue;
+      other_ = whole_before_.Find(total.category, model::kOtherKey, total.kind);
+      model::ForEachChange(old_keys, new_keys, Modules::kSum, [&](model::RecordPair pair) {
+        if (pair.after == nullptr && pair.before->kind != Kind::kValue) return;
+        const query::Delta key = query::KeyDelta(pair, Modules::kSum);
+        for (const Figure figure : figures_) CheckKey(key, total, figure);
+      });
+    }
+    if (before.empty() && after.empty()) return;
+    if (!anything_checked) return Doubt("there are only vm.* categories, which it does not check");
+    for (const Figure figure : options_.on) {
+      const auto has = [&](const Record& record) { return FigureOf(record, figure).has_value(); };
+      if (std::none_of(before.begin(), before.end(), has) &&
+          std::none_of(after.begin(), after.end(), has)) {
+        Doubt(fmt::format("no key has a {}, which --on asks for", FigureName(figure)));
       }
     }
   }
-  return breaches;
+
+ private:
+  void Doubt(std::string doubt) { verdict_.doubts.push_back(std::move(doubt)); }
+
+  bool IsReported(const query::Delta& total) const {
+    return !verdict_.breaches.empty() && verdict_.breaches.back().kind == total.kind &&
+           verdict_.breaches.back().category == total.category;
+  }
+
+  // Whether `rise` is more than the limit's share of `base`.
+  bool Exceeds(Int128 rise, Int128 base) const {
+    if (rise <= 0 || rise < options_.min_change) return false;
+    Int128 scaled = 0;
+    Int128 allowed = 0;
+    if (!__builtin_mul_overflow(rise, kHundredPercent, &scaled) &&
+        !__builtin_mul_overflow(base, base < 0 ? -billionths_ : billionths_, &allowed)) {
+      return scaled > allowed;
+    }
+    return static_cast<double>(rise) * static_cast<double>(kHundredPercent) >
+           std::abs(static_cast<double>(base) * static_cast<double>(billionths_));
+  }
+
+  Breach BreachOf(const query::Delta& delta, Figure figure) const {
+    return {.category = std::string(delta.category),
+            .kind = delta.kind,
+            .before = delta.before.OrZero(figure),
+            .after = delta.after.OrZero(figure),
+            .figure = figure,
+            .limit = static_cast<double>(billionths_) / 1e9};
+  }
+
+  void CheckTotal(const query::Delta& total) {
+    for (const Figure figure : figures_) {
+      if (total.kind == Kind::kSampled && total.before.present && total.after.present &&
+          total.before[figure].has_value() != total.after[figure].has_value()) {
+        Doubt(fmt::format("{}: {} has calls, but no time for them", text::Escape(total.category),
+                          total.after[figure] ? "OLD" : "NEW"));
+      } else if (total.Direction(figure) > 0 &&
+                 Exceeds(total.Rise(figure), total.before.OrZero(figure))) {
+        verdict_.breaches.push_back(BreachOf(total, figure));
+      }
+    }
+  }
+
+  void CheckKey(const query::Delta& key, const query::Delta& total, Figure figure) {
+    if (key.Direction(figure) <= 0) return;
+    const Int128 rise = key.Rise(figure);
+    const bool adds_up = query::AddsUp(figure);
+    if (!adds_up && !(key.before[figure] && key.after[figure])) return;
+
+    const Int128 old = key.before.OrZero(figure);
+    const Int128 old_total = total.before.OrZero(figure);
+    const bool from_nothing = adds_up && old == 0;
+    if (!Exceeds(rise, from_nothing ? old_total : old)) return;
+
+    Breach breach = BreachOf(key, figure);
+    breach.key = key.key;
+    if (from_nothing) breach.old_total = old_total;
+
+    // Past the key limit, any of the old "(other)" may have been this key's.
+    const bool partly_unnamed =
+        adds_up && key.key != model::kOtherKey && (key.before.lower_bound || !key.before.present);
+    const Int128 unnamed =
+        partly_unnamed ? std::max<Int128>(FigureOf(other_, figure).value_or(0), 0) : 0;
+    Int128 highest_old = old;
+    model::AddTo(highest_old, unnamed);
+    if (Exceeds(rise - unnamed, from_nothing ? old_total : highest_old)) {
+      verdict_.breaches.push_back(std::move(breach));
+    } else if (Exceeds(rise, old_total)) {
+      Doubt(fmt::format("{}; but OLD may have the rest in {}. Raise PERFTRACK_MAX_KEYS",
+                        breach.Describe(), model::kOtherKey));
+    }
+  }
+
+  Int128 billionths_;
+  const GateOptions& options_;
+  const Snapshot& whole_before_;
+  Verdict& verdict_;
+  std::vector<Figure> figures_ =
+      options_.on.empty() ? std::vector{Figure::kCount, Figure::kSum} : options_.on;
+  Record other_;  // Of the category at hand, in the earlier snapshot.
+};
+
+}  // namespace
+
+std::string Breach::Describe() const {
+  const bool in_ns = query::IsDuration(kind, figure);
+  const auto amount = [&](Int128 number) {
+    return in_ns ? text::Duration(static_cast<double>(number)) : fmt::to_string(number);
+  };
+  const std::string rose =
+      fmt::format("{}{}: the {}{} {} rose from {} to {}", text::Escape(category),
+                  key ? fmt::format(": \"{}\"", text::Escape(*key)) : "", key ? "" : "total ",
+                  KindName(kind), FigureName(figure), amount(before), amount(after));
+  if (old_total) {
+    return fmt::format("{}, which is more than {}% of the category's old total of {}", rose, limit,
+                       amount(*old_total));
+  }
+  if (before == 0) return rose + ", and no rise from zero is allowed";
+  const auto old = static_cast<double>(before);
+  return fmt::format("{} (+{:.6g}%), which is more than {}%", rose,
+                     text::Percent(static_cast<double>(after) - old, std::abs(old)), limit);
+}
+
+Gate::Gate(std::string_view percent, GateOptions options)
+    : billionths_(ParsePercent(percent)), options_(std::move(options)) {
+  std::vector<Figure>& on = options_.on;
+  std::sort(on.begin(), on.end());
+  on.erase(std::unique(on.begin(), on.end()), on.end());
+}
+
+Verdict Gate::Judge(const Snapshot& before, const Snapshot& after) const {
+  Verdict verdict{.doubts = query::SignsOfBrokenRun(before, after)};
+  // Both may be true zeros, of which no filter can match anything.
+  if (before.empty() && after.empty()) return verdict;
+
+  std::array sides{model::OneRecordPerKey(before), model::OneRecordPerKey(after)};
+  if (std::count(options_.on.begin(), options_.on.end(), Figure::kTime) != 0) {
+    sides = model::PriceAlike(sides[0], sides[1]);
+  }
+  for (std::string& miss : options_.filter.Misses(sides)) verdict.doubts.push_back(std::move(miss));
+  Inspector(billionths_, options_, sides[0], verdict)
+      .Inspect(options_.filter.Apply(sides[0]), options_.filter.Apply(sides[1]));
+  return verdict;
 }
 
 }  // namespace perftrack

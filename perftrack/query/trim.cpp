@@ -34,6 +34,7 @@ Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
     if (record.key != kOtherKey && !kept.contains({record.kind, record.key, record.category})) {
       if (is_dropped(record.kind)) continue;
       record.key = kOtherKey;
+      record.lower_bound = false;
     }
     builder.Add(record);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/model/totals.hpp"
 #include "perftrack/report/provenance.hpp"
 #include "perftrack/text/units.hpp"
@@ -10,13 +11,8 @@ namespace perftrack::report {
 
 void Dump(const Snapshot& snapshot, std::ostream& stream,
           const std::function<void(const Snapshot&, text::Output&)>& write) {
-  // Summing copies every record, so it is done only if two neighbours may be one key.
-  const bool split =
-      std::adjacent_find(snapshot.begin(), snapshot.end(), [](const Record& a, const Record& b) {
-        return a.module.data() != b.module.data() && a.key == b.key;
-      }) != snapshot.end();
   text::Output out(stream);
-  write(split ? snapshot.SumModules() : snapshot, out);
+  write(model::OneRecordPerKey(snapshot), out);
   for (const std::string& notice : snapshot.Notices())
     out.Print("Note: {}\n", text::Escape(notice));
   out.Finish();

@@ -58,6 +58,7 @@ void WriteRows(std::vector<Listing::Row> rows, Output& out) {
   for (const auto& [count, record] : rows) {
     out.WriteEscaped(record->key);
     out.Write(' ');
+    if (record->lower_bound) out.Write(">=");
     out.WriteCount(count);
     out.Write('\n');
   }

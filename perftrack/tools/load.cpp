@@ -77,6 +77,7 @@ class Loader {
     } else {
       total.Add(Origin{.notices = listing_.warnings});
     }
+    total.Add(Origin{.notices = listing_.losses, .counts_missing = !listing_.losses.empty()});
     return total.Finish();
   }
 

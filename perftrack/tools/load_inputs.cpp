@@ -25,13 +25,33 @@ void AddFiles(const fs::path& directory, std::set<std::string>& paths) {
   if (error) os::ThrowFileError(directory, "cannot list", error.value());
 }
 
+bool IsJson(const std::string& path) {
+  return boost::algorithm::iends_with(path, ".json", std::locale::classic());
+}
+
+// A full disk or a power cut leaves them. Nothing is lost if the live file is still there.
+void SkipEmptySnapshots(std::set<std::string>& paths, Listing& listing) {
+  std::vector<std::string> empty;
+  for (const std::string& path : paths) {
+    if (std::error_code unknown; IsJson(path) && fs::file_size(path, unknown) == 0) {
+      empty.push_back(path);
+    }
+  }
+  for (const std::string& path : empty) {
+    paths.erase(path);
+    if (paths.contains(fs::path(path).replace_extension(".live"))) continue;
+    listing.losses.push_back("Counts are missing: " + path + " is empty.");
+  }
+}
+
 void AddProcesses(const fs::path& directory, std::set<std::string>& paths, Listing& listing) {
   // A listing that overlaps a process's exit can miss both of its names. Its snapshot is then there
   // for the whole of the next one.
   AddFiles(directory, paths);
   const std::size_t before = listing.files.size();
+  SkipEmptySnapshots(paths, listing);
   for (const std::string& path : paths) {
-    if (boost::algorithm::iends_with(path, ".json", std::locale::classic())) {
+    if (IsJson(path)) {
       listing.files.push_back({path});
     } else if (path.ends_with(".live")) {
       std::string successor = fs::path(path).replace_extension(".json");

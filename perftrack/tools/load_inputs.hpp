@@ -18,6 +18,7 @@ struct Input {
 struct Listing {
   std::vector<Input> files;
   std::vector<std::string> warnings;
+  std::vector<std::string> losses;  // A sentence for each file whose counts are missing.
 };
 
 // Puts in each directory's place its files, by name: all of them if `foreign`, and otherwise one

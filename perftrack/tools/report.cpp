@@ -89,7 +89,7 @@ void WriteReport(const Snapshot& snapshot, std::ostream& out, const ReportOption
 void WriteDiff(const Snapshot& before, const Snapshot& after, std::ostream& out,
                const ReportOptions& options) {
   const OutputFormat& format = Find(options.format, &OutputFormat::diff, "diff");
-  const query::Comparison comparison(Diff(before, after, options.modules),
+  const query::Comparison comparison(before, after, options.modules,
                                      options.top.value_or(format.default_top));
   WarnOfNotices(format, comparison, options);
   format.diff(comparison, out, options);

@@ -47,7 +47,7 @@ add_library(benchmark_main OBJECT main.cpp results.cpp)
 target_link_libraries(benchmark_main PUBLIC benchmark::benchmark benchmark_shell)
 
 add_executable(benchmarks ${recording} footprint_benchmark.cpp compile_benchmark.cpp
-                          import_benchmark.cpp export_benchmark.cpp)
+                          import_benchmark.cpp export_benchmark.cpp diff_benchmark.cpp)
 target_link_libraries(benchmarks PRIVATE benchmark_main peers perftrack::tools)
 add_vm_layouts(benchmarks)
 

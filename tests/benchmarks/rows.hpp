@@ -56,6 +56,7 @@ inline constexpr Row kRows[] = {
   {"OCaml log, 1,000,000 lines", "ocaml/perftrack", "ocaml/gawk", "gawk", kFaster, 20},
   {"Tally of 10,000,000 lines", "lines/perftrack", "lines/gawk", "gawk", kFaster, 15},
   {"Merge of 1,000 files", "merge/perftrack", "merge/python", "Python", kFaster, 17},
+  {"Diff of two 1,000,000-key snapshots", "diff/perftrack", "diff/load", "loading them", kCost, 1.5},
   {"Tally of 5,000,000 distinct lines", "distinct/perftrack", "distinct/gawk", "gawk", kFaster, 2},
   {"Peak memory of that tally", "distinct/perftrack-memory", "distinct/gawk-memory", "gawk", kCost, 1, kBytes},
   {"Memory for an event key, beyond its text", "event-memory/perftrack", "", "", kAtMost, 160, kBytes},

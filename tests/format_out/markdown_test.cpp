@@ -25,7 +25,7 @@ BOOST_AUTO_TEST_CASE(MarkdownTables) {
 1 row left out, with a count of 3 (25.0%).
 )");
   CHECK_HAS(DiffReport(Small(), SmallChanged(), {.format = "markdown"}),
-            "| `GC` | `major` | 3 | 0 | -3 | vanished | ~-120us | event |\n");
+            "| `GC` | `major` | 3 | 0 | -3 | vanished | count | ~-120us | event |\n");
 }
 
 BOOST_AUTO_TEST_CASE(MarkdownKeysReadBack) {

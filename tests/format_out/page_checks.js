@@ -103,13 +103,17 @@ function checkScopes() {
 }
 
 function checkDiff() {
-  expect(texts("#overview td:nth-child(5)"), ["+7", "0", "0", "0", "0"]);
+  const changes = ["+7", "~ +10.0 µs ± 2.77 µs", "0", "0", "0 ns"];
+  expect(texts("#overview td:nth-child(6)"), changes);
   expect(shownKeys(), ["minor", "major", "full", "decode"]);
-  expect(texts("#keys td:nth-child(7)"), ["+100.0%", "vanished", "new", ""]);
-  press("#keys", "Change");
-  expect(shownKeys(), ["minor", "full", "decode", "major"]);
+  expect(texts("#keys td:nth-child(8)"), ["+100.0%", "vanished", "new", "+20.0%"]);
+  const bars = all("#keys .bar > *").map((bar) => [bar.className, parseInt(bar.style.width)]);
+  expect(bars.flat(), ["up", 100, "down", 33, "up", 11, "up", 100]);
+  press("#keys", "%");
+  expect(shownKeys(), ["minor", "decode", "full", "major"]);
   search("hot");
-  expect(texts("#keys td:nth-child(8)"), ["~ +10.0 µs ± 2.77 µs"]);
+  const figures = ["time", "~50.0 µs", "~60.0 µs", "~ +10.0 µs ± 2.77 µs"];
+  expect(texts("#keys td").slice(3, 7), figures);
 }
 
 /** @param {number} names */

@@ -48,21 +48,22 @@ total share self calls category scope
 BOOST_AUTO_TEST_CASE(Diff) {
   const Snapshot twice = Merge(ScopesSnapshot(), ScopesSnapshot());
   const std::string table = Words(DiffReport(ScopesSnapshot(), twice, {}));
-  CHECK_HAS(table, "\n1 2 +1 +100.0% +10.0us timer both Phase main\n");
-  CHECK_HAS(table, "\n0 0 0 +1.00us timer Reset late\n");
-  CHECK_HAS(table, "\n2 4 +2 +100.0% timer time\n");
+  CHECK_HAS(table, "\n10.0us 20.0us +10.0us +100.0% time timer both Phase main\n");
+  CHECK_HAS(table, "\n1 2 +1 +100.0% count timer both Phase main\n");
+  CHECK_HAS(table, "\n1.00us 2.00us +1.00us +100.0% time timer Reset late\n");
+  CHECK_HAS(table, "\n2 4 +2 +100.0% count timer time\n");
   CHECK_HAS(table, "~+9.00us event Exceptions deep\n");
   CHECK_HAS(DiffReport({}, twice, {.format = "json"}),
             R"("after_ns":20000,"estimated":false,"open_before":0,"open_after":2})");
-  CHECK_HAS(DiffReport({}, twice, {.format = "csv"}), "main,timer,key,new,0,2,2,0,20000,,,0,2\r\n");
+  CHECK_HAS(DiffReport({}, twice, {.format = "csv"}), "main,timer,key,new,0,2,2,0,20000,,,0,2,");
 }
 
 BOOST_AUTO_TEST_CASE(Csv) {
   const std::string csv = Report(ScopesSnapshot(), {.format = "csv"});
-  CHECK_HAS(csv, "Phase,main,timer,1,,,,,,,0,4000,0,,,,10000,1\r\n");
-  CHECK_HAS(csv, "Methods,call,sampled,100,,,,,,,0,5000,,8000,980,,,1\r\n");
-  CHECK_HAS(csv, "Ops,add,sampled,9,,,,,,,0,,,,,,,0\r\n");
-  CHECK_HAS(csv, "time,all,timer,1,700,700,700,700,700,700,0,,1,,,,700,0\r\n");
+  CHECK_HAS(csv, "Phase,main,timer,1,,,,,,,0,4000,0,,,,10000,1,\r\n");
+  CHECK_HAS(csv, "Methods,call,sampled,100,,,,,,,0,5000,,8000,980,,,1,\r\n");
+  CHECK_HAS(csv, "Ops,add,sampled,9,,,,,,,0,,,,,,,0,\r\n");
+  CHECK_HAS(csv, "time,all,timer,1,700,700,700,700,700,700,0,,1,,,,700,0,\r\n");
 }
 
 BOOST_AUTO_TEST_CASE(FoldedWritesOneTree) {

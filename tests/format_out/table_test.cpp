@@ -50,19 +50,19 @@ Call tree: 10.0us
 
 BOOST_AUTO_TEST_CASE(TableOfChanges) {
   CHECK_HAS(DiffReport(Small(), SmallChanged(), {.top = 3}), R"(Categories
-before  after  change       %              time  kind     category
-    12     19      +7  +58.3%           ~+280us  event    GC
-  1000   1000       0          ~+10.0us ±2.77us  sampled  Hot
-   500    500       0                            event    Binding
-     4      4       0                            value    Heap
-     5      5       0                       0ns  timer    Phase
+ before    after            change       %  of        cost  kind     category
+     12       19                +7  +58.3%  count  ~+280us  event    GC
+~50.0us  ~60.0us  ~+10.0us ±2.77us  +20.0%  time            sampled  Hot
+    500      500                 0          count           event    Binding
+    316      316                 0          sum             value    Heap
+ 10.0us   10.0us               0ns          time            timer    Phase
 
 Keys
-before  after  change         %      time  kind   category  key
-     9     18      +9   +100.0%   ~+360us  event  GC        minor
-     3      0      -3  vanished   ~-120us  event  GC        major
-     0      1      +1       new  ~+40.0us  event  GC        full
-1 row left out.
+before  after  change         %  of         cost  kind   category  key
+     9     18      +9   +100.0%  count   ~+360us  event  GC        minor
+     3      0      -3  vanished  count   ~-120us  event  GC        major
+     0      1      +1       new  count  ~+40.0us  event  GC        full
+1 key left out.
 )");
   BOOST_TEST(DiffReport(Small(), Small(), {}) == "Nothing changed.\n");
   BOOST_TEST(Report({}, {}) == "Nothing was recorded.\n");

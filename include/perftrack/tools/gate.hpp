@@ -1,36 +1,64 @@
-// A check for CI on counts, which unlike times are the same from run to run.
+// A check for CI: did anything rise by too much, and does the comparison prove that?
 #ifndef PERFTRACK_TOOLS_GATE_HPP_
 #define PERFTRACK_TOOLS_GATE_HPP_
 
-#include <perftrack/snapshot.hpp>
+#include <optional>
+#include <perftrack/diff.hpp>
+#include <perftrack/tools/filter.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace perftrack {
 
-// The total count of one kind of record in a category, which rose by too much.
+// A figure that rose by too much.
 struct PERFTRACK_CXX_API Breach {
   std::string category{};
   Kind kind = Kind::kEvent;
-  std::uint64_t before = 0;
-  std::uint64_t after = 0;
+  Int128 before = 0;
+  Int128 after = 0;
+  std::optional<std::string> key{};  // Unset for the category's total.
+  Figure figure = Figure::kCount;
+  double limit = 0;  // In percent.
+  // The old total of the category, if the limit is a share of that, as it is for a new key.
+  std::optional<Int128> old_total{};
 
-  // Such as "GC: the event count rose from 100 to 112 (+12%)".
+  // Such as `GC: "minor": the event count rose from 100 to 112 (+12%), which is more than 5%`.
   std::string Describe() const;
+};
+
+struct Verdict {
+  std::vector<Breach> breaches{};
+  std::vector<std::string> doubts{};  // Why the comparison proves nothing.
+
+  // As `perftrack diff` exits: 2 with a doubt, or else 1 with a breach, or else 0.
+  int status() const { return !doubts.empty() ? 2 : !breaches.empty() ? 1 : 0; }
+};
+
+struct GateOptions {
+  std::vector<Figure> on{};      // If empty, counts and the sums of values.
+  std::uint64_t min_change = 0;  // A smaller rise passes. It is in each figure's own unit.
+  Filter filter{};
 };
 
 class PERFTRACK_CXX_API Gate {
  public:
   // `percent` is the rise to allow, such as "2.5" or "2.5%". It is text because a double could
   // not hold it exactly. Throws Error unless it is 0 or more, with at most nine decimals.
-  explicit Gate(std::string_view percent);
+  explicit Gate(std::string_view percent, GateOptions options = {});
 
-  // The totals that rose by more, or from zero. The sampled VM categories are left out.
-  std::vector<Breach> Check(const Snapshot& before, const Snapshot& after) const;
+  // Give it whole snapshots, and the filter in the options: it must tell a true zero from a run
+  // that recorded nothing. The sampled VM categories are left out.
+  Verdict Judge(const Snapshot& before, const Snapshot& after) const;
+
+  // Only the breaches, for snapshots that are known to be sound.
+  std::vector<Breach> Check(const Snapshot& before, const Snapshot& after) const {
+    return Judge(before, after).breaches;
+  }
 
  private:
   Int128 billionths_;  // Of a percent.
+  GateOptions options_;
 };
 
 }  // namespace perftrack

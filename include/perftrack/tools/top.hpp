@@ -38,6 +38,7 @@ class PERFTRACK_CXX_API TopView {
     double rate;
     double seconds;
     bool open;
+    bool lower_bound = false;
   };
 
   void Edit(char key);

@@ -28,6 +28,8 @@ interface Section {
   /** Null for timers of unknown nesting, which have no total. */
   time: number | null;
   margin: number;
+  /** The indexes of the rows whose counts are lower bounds. */
+  lowerBounds: number[];
   rows: KeyRow[];
 }
 
@@ -36,10 +38,14 @@ type TreeRow = [
   calls: Exact, depth: number, total: number, self: number,
 ];
 
+type Sides = "" | "before" | "after" | "both";
+
+/** One figure of a key or a category. It is null on a side that lacks it. */
 type ChangeRow = [
   key: string, module: string, category: string, kind: Kind, status: string,
-  before: Exact, after: Exact, timeChange: number | null, margin: number,
-  openSides: "" | "before" | "after" | "both",
+  figure: "count" | "sum" | "time" | "p50" | "p99" | "max",
+  before: Exact | null, after: Exact | null, margin: number,
+  costChange: number, openSides: Sides, lowerBoundSides: Sides,
 ];
 
 interface PageData {
@@ -62,5 +68,7 @@ interface DiffData extends PageData {
   type: "diff";
   leftOut: number;
   totals: ChangeRow[];
+  /** The largest relative changes, of those that are not among the first. */
+  standouts: ChangeRow[];
   changes: ChangeRow[];
 }

@@ -65,7 +65,7 @@ function hasPlot(row) {
  * The columns after the key. The table opens sorted by the first.
  * @param {Section} section
  */
-function keyFigures({ kind, rows, count, time }) {
+function keyFigures({ kind, rows, count, time, lowerBounds }) {
   const isScope = kind === "timer" || kind === "sampled";
   const unit = isScope ? duration : quantity;
   /** @type {(title: string, value: (measures: Measures) => Exact) => Column<KeyRow>} */
@@ -74,8 +74,13 @@ function keyFigures({ kind, rows, count, time }) {
       row[4]?.marks.length ? Number(value(row[4])) : -Infinity;
     return figureColumn(title, of, (row) => (of(row) === -Infinity ? "" : unit(of(row))));
   };
+  const atLeast = new Set(lowerBounds.map((index) => rows[index]));
   /** @type {Column<KeyRow>} */
-  const counts = figureColumn(isScope ? "Calls" : "Count", (row) => exact(row[2]));
+  const counts = figureColumn(
+    isScope ? "Calls" : "Count",
+    (row) => exact(row[2]),
+    (row) => (atLeast.has(row) ? ">=" : "") + grouped(row[2]),
+  );
   const total = (/** @type {KeyRow} */ row) => timeText(kind, row[3] ?? 0, row[4]?.margin ?? 0);
   /** @type {Column<KeyRow>} */
   const times = figureColumn(

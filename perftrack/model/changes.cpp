@@ -1,0 +1,105 @@
+#include "perftrack/model/changes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "perftrack/model/text_pool.hpp"
+#include "perftrack/model/totals.hpp"
+
+namespace perftrack {
+
+std::string_view FigureName(Figure figure) {
+  constexpr std::array kNames{"count", "sum", "time", "p50", "p99", "max"};
+  return kNames.at(static_cast<std::size_t>(figure));
+}
+
+std::optional<Int128> FigureOf(const Record& record, Figure figure) {
+  if (figure == Figure::kCount) return record.count;
+  if (record.kind == Kind::kEvent || !record.measures) {
+    if (figure != Figure::kTime || record.cost_fs == 0) return std::nullopt;
+    return model::WholeNanoseconds(record.cost_fs);
+  }
+  const Measures& measures = *record.measures;
+  if (figure == Figure::kSum) {
+    return record.kind == Kind::kValue ? std::optional(measures.values.sum()) : std::nullopt;
+  }
+  if (figure == Figure::kTime) {
+    const bool observed = measures.estimate_ns != 0 || measures.variance != 0;
+    const bool timed = record.kind == Kind::kTimer || (record.kind == Kind::kSampled && observed);
+    return timed ? std::optional(model::TotalNanoseconds(record)) : std::nullopt;
+  }
+  return measures.values.Percentile(figure == Figure::kP50   ? 50
+                                    : figure == Figure::kP99 ? 99
+                                                             : 100);
+}
+
+namespace model {
+namespace {
+
+std::strong_ordering Order(const Record& a, const Record& b, Modules modules) {
+  if (!SameText(a.category, b.category)) return a.category <=> b.category;
+  if (a.kind != b.kind) return a.kind <=> b.kind;
+  if (!SameText(a.key, b.key)) return a.key <=> b.key;
+  return modules == Modules::kSplit ? a.module <=> b.module : std::strong_ordering::equal;
+}
+
+bool Differ(const Record& a, const Record& b) {
+  if (a.count != b.count) return true;
+  if (!a.measures && a.cost_fs == b.cost_fs) return false;
+  return std::any_of(std::begin(kFigures), std::end(kFigures),
+                     [&](Figure figure) { return FigureOf(a, figure) != FigureOf(b, figure); });
+}
+
+ChangeSize SizeOf(RecordPair pair) {
+  static const Record absent;
+  const Record& a = pair.before != nullptr ? *pair.before : absent;
+  const Record& b = pair.after != nullptr ? *pair.after : absent;
+  const auto sum = [](const Record& record) {
+    return record.kind == Kind::kValue ? static_cast<double>(record.measures->values.sum()) : 0;
+  };
+  return SizeOfChange(b.Seconds() - a.Seconds(), Int128{b.count} - a.count, sum(b) - sum(a));
+}
+
+}  // namespace
+
+ChangeSize SizeOfChange(double time, Int128 count, double sum) {
+  return {std::abs(time), std::max(std::abs(static_cast<double>(count)), std::abs(sum))};
+}
+
+void ForEachChange(std::span<const Record> before, std::span<const Record> after, Modules modules,
+                   const std::function<void(RecordPair)>& visit) {
+  auto old = before.begin();
+  auto now = after.begin();
+  while (old != before.end() || now != after.end()) {
+    const std::strong_ordering order = old == before.end()  ? std::strong_ordering::greater
+                                       : now == after.end() ? std::strong_ordering::less
+                                                            : Order(*old, *now, modules);
+    const RecordPair pair{std::is_lteq(order) ? &*old++ : nullptr,
+                          std::is_gteq(order) ? &*now++ : nullptr};
+    if (pair.before == nullptr || pair.after == nullptr || Differ(*pair.before, *pair.after)) {
+      visit(pair);
+    }
+  }
+}
+
+std::vector<RankedPair> RankChanges(std::span<const Record> before, std::span<const Record> after,
+                                    Modules modules, std::size_t top) {
+  std::vector<RankedPair> changes;
+  changes.reserve(before.size() + after.size());
+  ForEachChange(before, after, modules, [&](RecordPair pair) {
+    changes.push_back({pair, SizeOf(pair), changes.size()});
+  });
+  const auto larger = [](const RankedPair& a, const RankedPair& b) {
+    return a.size != b.size ? a.size > b.size : a.place < b.place;
+  };
+  if (top == 0 || top >= changes.size()) {
+    std::sort(changes.begin(), changes.end(), larger);
+  } else {
+    std::partial_sort(changes.begin(), changes.begin() + static_cast<std::ptrdiff_t>(top),
+                      changes.end(), larger);
+  }
+  return changes;
+}
+
+}  // namespace model
+}  // namespace perftrack
