@@ -68,6 +68,9 @@ class Clock {
   double rate_;
 };
 
+// A null `read` restores the default clock. Throws Error if the rate is out of range.
+void SetClock(std::uint64_t (*read)(void* context), void* context, double ticks_per_second);
+
 }  // namespace perftrack::record
 
 #endif  // PERFTRACK_RECORD_CLOCK_HPP_
