@@ -20,6 +20,7 @@ struct ChangeSize {
   double time = 0;
   double amount = 0;  // Of the count or the sum, whichever is more.
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison.
   friend auto operator<=>(const ChangeSize&, const ChangeSize&) = default;
 };
 
