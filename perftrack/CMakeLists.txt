@@ -65,6 +65,8 @@ target_compile_options(perftrack_recorder PRIVATE -fno-tree-slp-vectorize)
 target_link_options(perftrack_recorder PRIVATE
   # The counts must outlive a plug-in that was the library's only user.
   LINKER:-z,nodelete
+  # Binding a function at its first call takes kilobytes of stack, which a signal handler may lack.
+  LINKER:-z,now
   # A shared libstdc++ would come ahead of the runtime of a library that uses libc++, and break it.
   -static-libstdc++
   # See record/heap.cpp.

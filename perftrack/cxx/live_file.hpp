@@ -3,12 +3,13 @@
 #define PERFTRACK_CXX_LIVE_FILE_HPP_
 
 #include <perftrack/snapshot.hpp>
+#include <span>
 #include <string_view>
 
 namespace perftrack::detail {
 
 PERFTRACK_CXX_API bool IsLiveFile(std::string_view first_bytes);
-PERFTRACK_CXX_API Snapshot ReadLiveFile(std::string_view bytes, bool running);
+PERFTRACK_CXX_API Snapshot ReadLiveFile(std::span<const std::string_view> chunks, bool running);
 
 }  // namespace perftrack::detail
 

@@ -68,9 +68,9 @@ bool detail::IsLiveFile(std::string_view first_bytes) {
   return perftrack_private_is_live_file(first_bytes);
 }
 
-Snapshot detail::ReadLiveFile(std::string_view bytes, bool running) {
+Snapshot detail::ReadLiveFile(std::span<const std::string_view> chunks, bool running) {
   record::SharedData data;
-  CheckStatus(perftrack_private_read_live_file(bytes, running, &data));
+  CheckStatus(perftrack_private_read_live_file(chunks, running, &data));
   return Snapshot(std::move(data));
 }
 

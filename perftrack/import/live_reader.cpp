@@ -6,14 +6,15 @@
 #include "perftrack/cxx/live_file.hpp"
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
+#include "perftrack/os/spare_file.hpp"
 
 namespace perftrack::importing {
 namespace {
 
-Snapshot Read(os::InputFile& file, std::string& start) {
+std::vector<Snapshot> Read(os::InputFile& file, std::string& start) {
   for (auto size = file.Size(); size; size = file.Size()) {
     try {
-      return ReadLiveBytes({file.Map(*size).get(), *size}, file.IsLocked());
+      return ReadLiveBytes({file.Map(*size).get(), *size}, file);
     } catch (const Error&) {
       // The process may have extended the file, and then pointed to the part beyond this mapping.
       if (file.Size() <= size) throw;
@@ -25,19 +26,22 @@ Snapshot Read(os::InputFile& file, std::string& start) {
 
 }  // namespace
 
-Snapshot ReadLiveBytes(std::string_view bytes, bool running) {
+std::vector<Snapshot> ReadLiveBytes(std::string_view bytes, const os::InputFile& file) {
+  if (bytes.starts_with(os::SpareFile::kMagic)) return ReadSpareFile(bytes, file);
   constexpr std::size_t kVersionAt = 16;
   std::uint32_t version = 0;
   if (bytes.size() >= kVersionAt + sizeof version) {
     std::memcpy(&version, bytes.data() + kVersionAt, sizeof version);
   }
-  return version == 1 ? ReadLiveVersion1(bytes) : detail::ReadLiveFile(bytes, running);
+  return {version == 1 ? ReadLiveVersion1(bytes)
+                       : detail::ReadLiveFile({&bytes, 1}, file.IsLocked())};
 }
 
 void ReadLive(Reading& reading) {
-  const Snapshot snapshot = Read(reading.file, reading.json.text());
-  const auto& processes = snapshot.origin().processes;
-  reading.sum.AddAndPrice(snapshot, processes.empty() ? "" : processes.front().host);
+  for (const Snapshot& snapshot : Read(reading.file, reading.json.text())) {
+    const auto& processes = snapshot.origin().processes;
+    reading.sum.AddAndPrice(snapshot, processes.empty() ? "" : processes.front().host);
+  }
 }
 
 }  // namespace perftrack::importing

@@ -5,11 +5,20 @@
 
 #include <perftrack/snapshot.hpp>
 #include <string_view>
+#include <vector>
+
+#include "perftrack/os/input_file.hpp"
 
 namespace perftrack::importing {
 
-// Reads any version. It is exported for the fuzzer.
-PERFTRACK_API Snapshot ReadLiveBytes(std::string_view bytes, bool running = false);
+// Reads any version, and gives a snapshot for each process. The locks on `file` tell which of them
+// still run. It is exported for the fuzzer.
+PERFTRACK_API std::vector<Snapshot> ReadLiveBytes(std::string_view bytes,
+                                                  const os::InputFile& file = {});
+
+std::vector<Snapshot> ReadSpareFile(std::string_view bytes, const os::InputFile& file);
+// Says that some processes could keep no counts. `cause` is an errno, or 0 if it is not known.
+Origin LostProcesses(std::uint64_t count, int cause);
 
 Snapshot ReadLiveVersion1(std::string_view bytes);
 

@@ -1,33 +1,40 @@
 #ifndef PERFTRACK_OS_GROWING_FILE_HPP_
 #define PERFTRACK_OS_GROWING_FILE_HPP_
 
-#include <sys/types.h>
-
 #include <climits>
 #include <cstddef>
 #include <string_view>
 
+#include "perftrack/os/held_file.hpp"
+
 namespace perftrack::os {
 
-// A private file that is mapped piece by piece. It holds no descriptor between calls, since a
-// program may close or reuse any. Nothing here allocates. A failure leaves its cause in errno.
+// A private file that is mapped piece by piece. Nothing here allocates, or needs much stack. A
+// failure leaves its cause in errno.
 class GrowingFile {
  public:
-  // Creates DIRECTORY/.NAME, and the directory if need be.
-  bool CreateHidden(const char* directory, std::string_view name);
+  // Creates DIRECTORY/.STEM.EXTENSION.
+  bool CreateHidden(const char* directory, std::string_view stem, std::string_view extension);
 
   // Maps `size` more bytes, with their disk space reserved so that touching them cannot fault.
   void* Extend(std::size_t size);
 
-  // Renames it to DIRECTORY/NAME.
+  // Takes the dot from the start of its name.
   bool Reveal();
 
   void Remove() const;
 
+  HeldFile& held() { return file_; }
+
  private:
-  char path_[PATH_MAX] = {};
-  std::size_t name_at_ = 0;
+  const char* Path() const { return revealed_ ? shown_ : hidden_; }
+  bool Open(int flags);
+
+  HeldFile file_;
   off_t size_ = 0;
+  bool revealed_ = false;
+  char hidden_[PATH_MAX] = {};
+  char shown_[PATH_MAX] = {};
 };
 
 }  // namespace perftrack::os

@@ -64,9 +64,11 @@ std::optional<std::size_t> InputFile::Size() const {
   return static_cast<std::size_t>(status.st_size);
 }
 
-bool InputFile::IsLocked() const {
+bool InputFile::IsLocked(std::size_t byte) const {
   struct flock lock {};
   lock.l_type = F_WRLCK;
+  lock.l_start = static_cast<off_t>(byte);
+  lock.l_len = 1;
   return fcntl(descriptor_, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 

@@ -31,8 +31,8 @@ class InputFile {
   // The present size, if this is a regular file.
   std::optional<std::size_t> Size() const;
 
-  // Whether another process holds a lock on it, as one does on its own live file.
-  bool IsLocked() const;
+  // Whether another process holds a lock on that byte, as one does on the start of its counts.
+  bool IsLocked(std::size_t byte = 0) const;
 
   // The first `size` bytes of a regular file, in memory that shows what others write to them.
   std::shared_ptr<const char> Map(std::size_t size) const;

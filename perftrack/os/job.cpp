@@ -10,8 +10,6 @@
 #include <perftrack/error.hpp>
 #include <sstream>
 
-#include "perftrack/os/process.hpp"
-
 namespace perftrack::os {
 namespace {
 
@@ -19,14 +17,13 @@ namespace {
 struct News {
   bool started;
   int value;  // The wait status if it started, else the errno.
-  pid_t program = 0;
-  std::uint64_t end_ns = 0;
 };
 
 struct Launch {
   std::vector<char*> arguments;
   std::vector<char*> environment;
   const SignalHandlers& handlers;
+  int descriptor;
   sigset_t mask{};
 };
 
@@ -47,6 +44,7 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
     std::signal(SIGCHLD, on_child == SIG_IGN ? SIG_IGN : SIG_DFL);
     launch.handlers.Restore();
     sigprocmask(SIG_SETMASK, &launch.mask, nullptr);
+    fcntl(launch.descriptor, F_SETFD, 0);
     execvpe(launch.arguments[0], launch.arguments.data(), launch.environment.data());
   }
   if (program <= 0) {
@@ -71,7 +69,7 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) != 0;) {
       if (ended < 0) _exit(EXIT_SUCCESS);
       if (ended != program || !std::exchange(running, false)) continue;
-      news.Send({true, status, program, Nanoseconds()});
+      news.Send({true, status});
     }
   }
 }
@@ -91,14 +89,24 @@ pid_t StartKeeper(Launch launch, const Pipe<News>& news) {
 }  // namespace
 
 JobEnd RunJob(std::vector<std::string> command, std::vector<std::string> environment,
-              const SignalQueue& signals, std::chrono::milliseconds wait) {
+              const SignalQueue& signals, const JobOptions& options) {
   using Event = SignalQueue::Event;
   Pipe<News> news;
-  const pid_t keeper =
-      StartKeeper({Pointers(command), Pointers(environment), signals.handlers()}, news);
+  const pid_t keeper = StartKeeper(
+      {Pointers(command), Pointers(environment), signals.handlers(), options.descriptor}, news);
   news.StopSending();
+  options.started();
 
-  for (Event event; (event = signals.Wait(news.read_end())).type == Event::kSignal;) {
+  const auto now = SignalQueue::Deadline::clock::now;
+  const auto await = [&](SignalQueue::Deadline deadline) {
+    for (;; options.meanwhile()) {
+      const auto pause = std::min(deadline, now() + std::chrono::milliseconds(200));
+      const Event event = signals.Wait(news.read_end(), pause);
+      if (event.type != Event::kTimeout || pause == deadline) return event;
+    }
+  };
+
+  for (Event event; (event = await(SignalQueue::Deadline::max())).type == Event::kSignal;) {
     // The terminal's keys reach the program by themselves, but a hangup may reach only the leader.
     if (!event.from_kernel || event.signal == SIGHUP) kill(keeper, event.signal);
   }
@@ -106,11 +114,9 @@ JobEnd RunJob(std::vector<std::string> command, std::vector<std::string> environ
 
   JobEnd end;
   if (told && told->started) {
-    end = {.wait_status = told->value, .pid = told->program, .end_ns = told->end_ns};
+    end.wait_status = told->value;
     // The pipe ends with the keeper, and the keeper with the last descendant.
-    const auto now = SignalQueue::Deadline::clock::now;
-    const auto deadline = now() + std::max(wait, std::chrono::milliseconds(50));
-    Event event = signals.Wait(news.read_end(), deadline);
+    Event event = await(now() + std::max(options.wait, std::chrono::milliseconds(50)));
     // A signal to the whole group may have ended the program before it got here.
     if (event.type == Event::kSignal) {
       event = signals.Wait(news.read_end(), now() + std::chrono::milliseconds(200));

@@ -3,6 +3,7 @@
 #define PERFTRACK_OS_JOB_HPP_
 
 #include <array>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,14 +18,20 @@ struct JobEnd {
   int start_error = 0;        // The errno, if the program never ran.
   int wait_status = 0;        // As from waitpid.
   bool left_running = false;  // Some descendants outlasted the wait.
-  pid_t pid = 0;
-  std::uint64_t end_ns = 0;  // On the monotonic clock.
 };
 
-// The program starts with the signal mask and dispositions from before `signals` was made. After it
-// ends, its descendants get the time `wait`, which a signal cuts short. Throws Error.
+struct JobOptions {
+  // For the descendants, after the program has ended. A signal cuts it short.
+  std::chrono::milliseconds wait;
+  int descriptor;                   // One more for the program to inherit, or -1.
+  std::function<void()> started;    // Called once, after the fork.
+  std::function<void()> meanwhile;  // Called a few times a second during the job.
+};
+
+// The program starts with the signal mask and dispositions from before `signals` was made.
+// Throws Error.
 JobEnd RunJob(std::vector<std::string> command, std::vector<std::string> environment,
-              const SignalQueue& signals, std::chrono::milliseconds wait);
+              const SignalQueue& signals, const JobOptions& options);
 
 // The file that exec would choose for `name`, or `name` itself if there is none.
 std::filesystem::path FindProgram(const std::string& name);

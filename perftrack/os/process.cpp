@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <linux/capability.h>
 #include <sys/auxv.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
@@ -52,6 +53,22 @@ std::array<char, 72> HostName() {
   gethostname(name.data(), name.size() - 1);
   return name;
 }
+
+std::array<char, 72> HostInFileNames() {
+  auto host = HostName();
+  std::replace_if(
+      host.begin(), host.end(), [](char c) { return c == '/' || c == '.'; }, '_');
+  return host;
+}
+
+bool IsPrivileged() {
+  __user_cap_header_struct self{_LINUX_CAPABILITY_VERSION_3, 0};
+  __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
+  return geteuid() == 0 || (syscall(SYS_capget, &self, sets) == 0 &&
+                            (sets[0].permitted & (1U << CAP_SETUID | 1U << CAP_SYS_CHROOT)) != 0);
+}
+
+std::size_t PageSize() { return getauxval(AT_PAGESZ); }
 
 std::string_view CommandLine(std::span<char> buffer) {
   const int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);

@@ -13,6 +13,14 @@ namespace perftrack::os {
 // Ends in a zero byte.
 std::array<char, 72> HostName();
 
+// The same, with no byte that has a meaning in a path.
+std::array<char, 72> HostInFileNames();
+
+// Whether it may change its user or its root directory.
+bool IsPrivileged();
+
+std::size_t PageSize();
+
 // The arguments, each ended by a zero byte, as far as they fit in `buffer`.
 std::string_view CommandLine(std::span<char> buffer);
 

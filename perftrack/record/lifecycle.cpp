@@ -1,6 +1,7 @@
 // What happens when the library is loaded, and when the process ends.
 #include <fmt/format.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include <perftrack/dump.hpp>
 
@@ -11,6 +12,7 @@
 #include "perftrack/record/key_index.hpp"
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/observer.hpp"
+#include "perftrack/record/output.hpp"
 #include "perftrack/record/readings.hpp"
 #include "perftrack/record/settings.hpp"
 #include "perftrack/record/shard.hpp"
@@ -18,6 +20,13 @@
 
 namespace perftrack::record {
 namespace {
+
+void PrepareOutput() {
+  if (GetSettings().destination != Destination::kDirectory) return;
+  const os::KeepErrno keep_errno;
+  const Lock lock;
+  output::Prepare();
+}
 
 // The child drops all that the parent's threads may have been changing, locks included, and starts
 // from zero. Nothing is held across the fork, so the parent never waits.
@@ -42,25 +51,40 @@ void StartAfterFork() {
     const Lock lock;
     storage::AddFact(store::Type::kChoice, 0, {{}, {}, choice}, 0);
   }
-  pthread_atfork(nullptr, nullptr, StartAfterFork);
+  PrepareOutput();
+  pthread_atfork(PrepareOutput, nullptr, StartAfterFork);
+}
+
+void ReplaceLiveFile(const Settings& settings) {
+  // This also marks the end in the store, in case that has to stay.
+  const Snapshot snapshot(TakeSnapshot());
+  if (const Lock lock; !output::CanBeReplaced()) return;
+  // The snapshot is in place before the live file goes, so a reader always finds one of them.
+  const os::Uninterrupted uninterrupted;
+  os::ReplaceFile(
+      fmt::format("{}/{}.json", settings.directory, output::FileStem()),
+      [&](std::ostream& out) { Save(snapshot, out); }, 0600);
+  storage::RemoveLiveFile();
+}
+
+void PrintStats(std::FILE* file) {
+  const Snapshot snapshot(TakeSnapshot());
+  // Writing to the FILE might allocate its buffer, and exit() may have interrupted malloc.
+  std::fflush(stdout);
+  std::fflush(file);
+  os::DescriptorStream out(fileno(file));
+  DumpStats(snapshot, out);
 }
 
 void Deliver(const Settings& settings) {
-  const Snapshot snapshot(TakeSnapshot());
-  if (settings.destination == Destination::kDirectory) {
-    // The snapshot is in place before the live file goes, so a reader always finds one of them.
-    const os::Uninterrupted uninterrupted;
-    os::ReplaceFile(
-        fmt::format("{}/{}.json", settings.directory, storage::FileStem()),
-        [&](std::ostream& out) { Save(snapshot, out); }, 0600);
-    storage::RemoveLiveFile();
-  } else {
-    // Writing to the FILE might allocate its buffer, and exit() may have interrupted malloc.
-    std::FILE* file = settings.destination == Destination::kStdout ? stdout : stderr;
-    std::fflush(stdout);
-    std::fflush(file);
-    os::DescriptorStream out(fileno(file));
-    DumpStats(snapshot, out);
+  try {
+    if (settings.destination == Destination::kDirectory) return ReplaceLiveFile(settings);
+    PrintStats(settings.destination == Destination::kStdout ? stdout : stderr);
+  } catch (const std::exception& error) {
+    // Nothing is lost if the live file stays, as after giving up root.
+    const bool run_has_ended =
+        settings.run && access(settings.directory, F_OK) != 0 && errno == ENOENT;
+    if (!storage::IsAllInFile() && !run_has_ended) storage::ComplainOnce({error.what()});
   }
 }
 
@@ -68,16 +92,14 @@ void Deliver(const Settings& settings) {
 [[gnu::destructor]] void Finish() {
   const Settings& settings = GetSettings();
   if (settings.destination == Destination::kNone) return;
-  if (!storage::IsOpen()) {
-    if (storage::Header().dropped.count != 0)
-      storage::ComplainOnce("nothing was recorded: the system refused memory");
-    return;
-  }
-  try {
+  if (storage::IsOpen()) {
     Deliver(settings);
-  } catch (const std::exception& error) {
-    storage::ComplainOnce(error.what());
+  } else if (storage::Header().dropped.count != 0) {
+    storage::ComplainOnce({"nothing was recorded: the system refused memory"});
   }
+  if (settings.destination != Destination::kDirectory) return;
+  const Lock lock;
+  output::Tidy();
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ bool perftrack_private_is_live_file(std::string_view first_bytes) noexcept {
   return store::IsLiveFile(first_bytes);
 }
 
-int perftrack_private_read_live_file(std::string_view bytes, bool running,
+int perftrack_private_read_live_file(std::span<const std::string_view> chunks, bool running,
                                      record::SharedData* data) noexcept {
-  return record::StatusOf([&] { *data = store::ReadLiveFile(bytes, running).data(); });
+  return record::StatusOf([&] { *data = store::ReadLiveFile(chunks, running).data(); });
 }

@@ -8,6 +8,7 @@
 #define PERFTRACK_RECORD_PRIVATE_API_HPP_
 
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "perftrack/model/snapshot_data.hpp"
@@ -31,6 +32,7 @@ PERFTRACK_EXTERN_ int perftrack_private_set_clock(std::uint64_t (*read)(void* co
 PERFTRACK_EXTERN_ bool perftrack_private_is_live_file(std::string_view first_bytes) noexcept;
 
 PERFTRACK_EXTERN_ int perftrack_private_read_live_file(
-    std::string_view bytes, bool running, perftrack::record::SharedData* data) noexcept;
+    std::span<const std::string_view> chunks, bool running,
+    perftrack::record::SharedData* data) noexcept;
 
 #endif  // PERFTRACK_RECORD_PRIVATE_API_HPP_

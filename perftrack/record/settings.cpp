@@ -10,7 +10,9 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "perftrack/os/ancestors.hpp"
 #include "perftrack/os/guards.hpp"
+#include "perftrack/os/spare_file.hpp"
 
 unsigned char perftrack_v1_tracking = 1;
 // An executable gets its own copy of the switch, which the name above then means. A plug-in that is
@@ -37,14 +39,26 @@ std::uint64_t Number(const char* name, std::uint64_t usual, std::uint64_t most) 
   if (end == text.data() + text.size() && error == std::errc() && number >= 1 && number <= most) {
     return number;
   }
-  fmt::memory_buffer message;
-  fmt::format_to(fmt::appender(message), "{} must be a whole number from 1 to {}; using {}", name,
-                 most, usual);
-  Complain({message.data(), message.size()});
+  Complain({name, " must be a whole number from 1 to ", fmt::format_int(most).c_str(), "; using ",
+            fmt::format_int(usual).c_str()});
   return usual;
 }
 
 bool Is(std::string_view value, const char* word) { return strcasecmp(value.data(), word) == 0; }
+
+// A descendant of `run` may have been given a directory of its own, and is then not run's concern.
+void ReadRun(std::string_view out) {
+  std::string_view rest = Variable(os::SpareFile::kVariable);
+  const auto take = [&](auto& number) {
+    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+    if (error != std::errc() || *end != ':') return false;
+    rest.remove_prefix(static_cast<std::size_t>(end + 1 - rest.data()));
+    return true;
+  };
+  if (RunSettings run; take(run.spare_descriptor) && take(run.spare_inode) && rest == out) {
+    settings.run = run;
+  }
+}
 
 void ReadDestination(std::string_view out) {
   if (out.empty()) return;
@@ -55,11 +69,13 @@ void ReadDestination(std::string_view out) {
   settings.destination = Destination::kDirectory;
   char* const path = settings.directory;
   std::size_t size = 0;
-  if (out.front() != '/' && getcwd(path, PATH_MAX - 1) != nullptr) {
+  if (out.front() != '/' && (os::DirectoryWhereSet("PERFTRACK_OUT", out, {path, PATH_MAX - 1}) ||
+                             getcwd(path, PATH_MAX - 1) != nullptr)) {
     size = std::string_view(path).size();
     path[size++] = '/';
   }
   out.copy(path + size, PATH_MAX - 1 - size);
+  ReadRun(out);
 }
 
 bool IsOff(std::string_view value) {
@@ -99,11 +115,12 @@ void SwitchTracking(bool on) {
   }
 }
 
-void Complain(std::string_view message) {
+void Complain(std::initializer_list<std::string_view> message) {
   const os::Uninterrupted uninterrupted;
-  char line[1024];
-  std::size_t size = fmt::format_to_n(line, sizeof line - 1, "perftrack: {}", message).size;
-  size = std::min(size, sizeof line - 1);
+  char line[512];  // Short, since this may be a signal handler's small stack.
+  std::size_t size = std::string_view("perftrack: ").copy(line, sizeof line);
+  for (const std::string_view part : message)
+    size += part.copy(line + size, sizeof line - 1 - size);
   std::replace_if(
       line, line + size, [](unsigned char byte) { return byte < ' '; }, '?');
   line[size++] = '\n';

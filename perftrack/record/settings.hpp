@@ -3,16 +3,25 @@
 
 #include <climits>
 #include <cstdint>
+#include <initializer_list>
+#include <optional>
 #include <string_view>
 
 namespace perftrack::record {
 
 enum class Destination { kNone, kStdout, kStderr, kDirectory };
 
+// What `perftrack run` passes down.
+struct RunSettings {
+  int spare_descriptor = 0;
+  std::uint64_t spare_inode = 0;
+};
+
 // What the environment asked for when the library was loaded.
 struct Settings {
   Destination destination = Destination::kNone;
-  char directory[PATH_MAX] = {};  // Absolute, so that the program may change its own.
+  char directory[PATH_MAX] = {};   // Absolute, so that the program may change its own.
+  std::optional<RunSettings> run;  // If the directory is that of `perftrack run`.
   std::uint64_t max_keys = 0;
   std::uint64_t max_memory = 0;  // In bytes.
   std::uint64_t vm_rate = 0;
@@ -25,8 +34,8 @@ const Settings& GetSettings();
 
 void SwitchTracking(bool on);
 
-// Writes "perftrack: MESSAGE" as a line to stderr, without allocating.
-void Complain(std::string_view message);
+// Writes "perftrack: MESSAGE" as a line to stderr, without allocating. The message is in parts.
+void Complain(std::initializer_list<std::string_view> message);
 
 }  // namespace perftrack::record
 

@@ -1,16 +1,15 @@
 #include "perftrack/record/storage.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 
-#include "perftrack/os/growing_file.hpp"
 #include "perftrack/os/memory.hpp"
 #include "perftrack/os/process.hpp"
 #include "perftrack/record/lock.hpp"
+#include "perftrack/record/output.hpp"
 #include "perftrack/record/settings.hpp"
 
 namespace perftrack::record {
@@ -24,6 +23,8 @@ using store::Load;
 using store::Store;
 
 constexpr std::size_t kChunkUnit = std::size_t{64} * 1024;  // A whole number of pages anywhere.
+// All the disk that a process with a few keys takes.
+constexpr std::size_t kFirstFileChunk = std::size_t{12} * 1024;
 constexpr std::size_t kLargestChunk = std::size_t{1} << 30;
 // Kept back for what the totals need, in case the system gives no more.
 constexpr std::size_t kReserve = std::size_t{16} * 1024;
@@ -50,8 +51,6 @@ struct State {
   std::size_t total_size;
   std::size_t taken;  // Of the last chunk.
   bool file_grows;
-  os::GrowingFile file;
-  std::array<char, 128> stem;
   std::atomic<bool> complained;
 };
 
@@ -63,12 +62,20 @@ constexpr std::size_t RoundUp(std::size_t size, std::size_t unit) {
 }
 
 void GiveUpFile() {
-  fmt::basic_memory_buffer<char, 1024> message;
-  fmt::format_to(fmt::appender(message), "cannot write in {:.800}: {}; counting in memory",
-                 std::string_view(GetSettings().directory), strerrordesc_np(errno));
-  ComplainOnce({message.data(), message.size()});
+  const int cause = errno;
+  const Settings& settings = GetSettings();
+  // If `run` has ended and taken its directory away, it has said what is missing.
+  if (!settings.run || cause != ENOENT) {
+    ComplainOnce({"cannot write in ", std::string_view(settings.directory).substr(0, 400), ": ",
+                  strerrordesc_np(cause), "; counting in memory"});
+  }
   state.file_grows = false;
   Flag(store::kFileIncomplete);
+}
+
+void DoWithoutFile() {
+  output::NoteLoss(errno);
+  GiveUpFile();
 }
 
 Block* Carve(std::size_t size) {
@@ -83,32 +90,50 @@ std::size_t Room() {
   return state.chunk_count == 0 ? 0 : state.chunks[state.chunk_count - 1].size - state.taken;
 }
 
+void Append(std::span<char> chunk) {
+  // In a file the chain of blocks runs on into the next chunk.
+  if (Room() != 0) Carve(Room());
+  state.chunks[state.chunk_count] = {chunk.data(), chunk.size(), state.file_grows};
+  ++state.chunk_count;
+  state.taken = 0;
+  state.total_size += chunk.size();
+  if (state.file_grows && output::HasOwnFile()) Store(Header().size, state.total_size);
+}
+
 bool AddChunk(std::size_t least) {
   if (state.chunk_count == state.chunks.size()) return false;
   const os::Uninterrupted uninterrupted;
   const std::size_t most = std::min<std::size_t>(kLargestChunk, GetSettings().max_memory / 32);
   const std::size_t size =
       RoundUp(std::max(std::min(state.total_size / 4, most), least), kChunkUnit);
-  void* start = state.file_grows ? state.file.Extend(size) : nullptr;
-  if (start == nullptr && state.file_grows) GiveUpFile();
-  if (start == nullptr) start = os::MapZeros(size);
+  if (state.file_grows) {
+    if (const std::span<char> chunk = output::Extend(size); !chunk.empty()) {
+      Append(chunk);
+      return true;
+    }
+    GiveUpFile();
+  }
+  void* start = os::MapZeros(size);
   if (start == nullptr) {
     Flag(store::kSystemRefusedMemory);
     return false;
   }
-  // In a file the chain of blocks runs on into the next chunk.
-  if (Room() != 0) Carve(Room());
-  state.chunks[state.chunk_count] = {static_cast<char*>(start), size, state.file_grows};
-  ++state.chunk_count;
-  state.taken = 0;
-  state.total_size += size;
-  if (state.file_grows) Store(Header().size, state.total_size);
+  Append({static_cast<char*>(start), size});
   return true;
+}
+
+bool BeginFile() {
+  if (GetSettings().destination != Destination::kDirectory) return false;
+  const std::span<char> chunk = output::Begin(RoundUp(kFirstFileChunk, os::PageSize()));
+  state.file_grows = !chunk.empty();
+  state.file_grows ? Append(chunk) : DoWithoutFile();
+  return state.file_grows;
 }
 
 Block* Take(std::size_t size, Need need) {
   if (!budget::Allows(size, need)) return nullptr;
-  if (Room() < size + kReserve && !AddChunk(size + kReserve) &&
+  const bool in_small_chunk = state.file_grows && state.chunk_count == 1;
+  if (Room() < size + (in_small_chunk ? 0 : kReserve) && !AddChunk(size + kReserve) &&
       (need == Need::kDetail || Room() < size))
     return nullptr;
   budget::Spend(size);
@@ -124,28 +149,11 @@ bool Publish(KeptFact& kept) {
   return true;
 }
 
-// The random part keeps reused pids, and containers that share a host name, apart.
-void CreateFile() {
-  auto host = os::HostName();
-  std::replace_if(
-      host.begin(), host.end(), [](char c) { return c == '/' || c == '.'; }, '_');
-  fmt::format_to_n(state.stem.data(), state.stem.size() - 1, "{}-{}-{:016x}", host.data(), getpid(),
-                   os::RandomWord());
-  fmt::memory_buffer name;
-  fmt::format_to(fmt::appender(name), "{}.live", FileStem());
-  state.file_grows = state.file.CreateHidden(GetSettings().directory, {name.data(), name.size()});
-  if (!state.file_grows) GiveUpFile();
-}
-
 bool OpenLocked() {
   if (IsOpen()) return true;
   const os::Uninterrupted uninterrupted;
   const Settings& settings = GetSettings();
-  const bool wants_file = settings.destination == Destination::kDirectory;
-  if (wants_file) CreateFile();
-  const bool mapped = AddChunk(sizeof(store::Header));
-  if (wants_file && !state.file_grows) state.file.Remove();
-  if (!mapped) return false;
+  if (!BeginFile() && !AddChunk(sizeof(store::Header))) return false;
 
   auto& header = *new (state.chunks[0].start) store::Header{};
   state.taken = sizeof header;
@@ -169,10 +177,7 @@ bool OpenLocked() {
   for (KeptFact* kept = facts; kept != nullptr; kept = kept->next) Publish(*kept);
 
   // Only now may a reader of the directory find the file.
-  if (state.file_grows && !state.file.Reveal()) {
-    GiveUpFile();
-    state.file.Remove();
-  }
+  if (state.chunks[0].in_file && !output::Reveal()) DoWithoutFile();
   return true;
 }
 
@@ -245,23 +250,30 @@ void SetCost(std::string_view category, std::uint64_t femtoseconds) {
     throw std::bad_alloc();
 }
 
-std::string_view FileStem() { return state.stem.data(); }
+bool IsAllInFile() {
+  const Lock lock;
+  return state.file_grows && output::IsVisible();
+}
 
 void RemoveLiveFile() {
   const Lock lock;
   state.file_grows = false;
-  state.file.Remove();
+  output::Replaced();
 }
 
-void ComplainOnce(std::string_view message) {
+void ComplainOnce(std::initializer_list<std::string_view> message) {
   if (!state.complained.exchange(true)) Complain(message);
 }
 
 void Forget() {
   // Scopes that were open at the fork still point into the store, and must not write to the file.
   for (std::size_t i = 0; i < state.chunk_count; ++i) {
-    if (state.chunks[i].in_file) os::ReplaceWithZeros(state.chunks[i].start, state.chunks[i].size);
+    const Chunk& chunk = state.chunks[i];
+    // In the spare file, a tag comes before the chunk.
+    const std::size_t tag = reinterpret_cast<std::uintptr_t>(chunk.start) % os::PageSize();
+    if (chunk.in_file) os::ReplaceWithZeros(chunk.start - tag, chunk.size + tag);
   }
+  output::Forget();
   const bool complained = state.complained;
   new (&state) State{};
   state.complained = complained;

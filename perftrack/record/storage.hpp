@@ -35,14 +35,14 @@ const store::Fact* AddFact(store::Type type, std::uint32_t id, const store::Name
 
 void SetCost(std::string_view category, std::uint64_t femtoseconds);
 
-// The name, without an extension, of this process's files.
-std::string_view FileStem();
+// Whether a reader of the output directory finds all of the store.
+bool IsAllInFile();
 
 // Once the snapshot that replaces it is in place.
 void RemoveLiveFile();
 
 // Says on stderr that the output directory has failed, the first time only.
-void ComplainOnce(std::string_view message);
+void ComplainOnce(std::initializer_list<std::string_view> message);
 
 // In a forked child: lets go of the parent's store.
 void Forget();

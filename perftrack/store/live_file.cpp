@@ -5,15 +5,18 @@
 #include <cstring>
 
 #include "perftrack/os/process.hpp"
+#include "perftrack/os/spare_file.hpp"
 #include "perftrack/store/reader.hpp"
 
 namespace perftrack::store {
 
 bool IsLiveFile(std::string_view first_bytes) {
-  return first_bytes.starts_with(store::kMagic.substr(0, store::kMagic.find('\n')));
+  return first_bytes.starts_with(store::kMagic.substr(0, store::kMagic.find('\n'))) ||
+         first_bytes.starts_with(os::SpareFile::kMagic);
 }
 
-Snapshot ReadLiveFile(std::string_view bytes, bool running) {
+Snapshot ReadLiveFile(std::span<const std::string_view> chunks, bool running) {
+  const std::string_view bytes = chunks.front();
   const auto require = [&](std::uint64_t size) {
     if (bytes.size() >= size) return;
     throw Error(fmt::format("the live file is cut short at byte {} of {}", bytes.size(), size));
@@ -36,7 +39,7 @@ Snapshot ReadLiveFile(std::string_view bytes, bool running) {
   std::shared_ptr<detail::SnapshotData> data;
   for (int attempt = 0; attempt < 10; ++attempt) {
     const std::uint32_t resets = Load(header.resets, kAcquire);
-    data = Read(View({&bytes, 1}), {.end_ns = is_here ? os::Nanoseconds() : 0});
+    data = Read(View(chunks), {.end_ns = is_here ? os::Nanoseconds() : 0});
     if (Load(header.resets, kAcquire) == resets) break;
   }
   return Snapshot(std::move(data));

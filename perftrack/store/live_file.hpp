@@ -3,18 +3,20 @@
 #define PERFTRACK_STORE_LIVE_FILE_HPP_
 
 #include <perftrack/snapshot.hpp>
+#include <span>
 #include <string_view>
 
 namespace perftrack::store {
 
-// Whether a file that starts with these bytes is a live file, of any version.
+// Whether a file that starts with these bytes is a live file, of any version, or a spare file.
 bool IsLiveFile(std::string_view first_bytes);
 
-// `bytes` is the whole file, aligned to 8; it may be a shared mapping that is still being written.
+// `chunks` are a whole live file, or one store's parts of a spare file. They are aligned to 8, and
+// may be in a shared mapping that is still being written.
 // Throws Error with the place and cause, but not the file's name. The snapshot has only the costs
 // that the process had set or measured.
 // If it is `running`, its open timers have their time until now.
-Snapshot ReadLiveFile(std::string_view bytes, bool running);
+Snapshot ReadLiveFile(std::span<const std::string_view> chunks, bool running);
 
 }  // namespace perftrack::store
 

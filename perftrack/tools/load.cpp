@@ -11,6 +11,7 @@
 
 #include "perftrack/cxx/live_file.hpp"
 #include "perftrack/import/json_parser.hpp"
+#include "perftrack/import/live_reader.hpp"
 #include "perftrack/import/readers.hpp"
 #include "perftrack/import/workers.hpp"
 #include "perftrack/os/file.hpp"
@@ -78,6 +79,7 @@ class Loader {
       total.Add(Origin{.notices = listing_.warnings});
     }
     total.Add(Origin{.notices = listing_.losses, .counts_missing = !listing_.losses.empty()});
+    if (listing_.lost != 0) total.Add(importing::LostProcesses(listing_.lost, 0));
     return total.Finish();
   }
 
@@ -119,6 +121,7 @@ class Loader {
             Worker& worker) {
     os::InputFile file(path);
     if (file.missing() && !successor.empty()) return Read(index, successor, "", worker);
+    if (file.missing() && listing_.files[index].may_vanish) return;
     Reading reading{file, options_, worker.json, worker.sum};
     try {
       if (!reader_.read(reading)) {

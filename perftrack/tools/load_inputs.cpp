@@ -6,6 +6,7 @@
 #include <set>
 
 #include "perftrack/os/file.hpp"
+#include "perftrack/os/spare_file.hpp"
 
 namespace perftrack::tools {
 namespace {
@@ -56,9 +57,14 @@ void AddProcesses(const fs::path& directory, std::set<std::string>& paths, Listi
     } else if (path.ends_with(".live")) {
       std::string successor = fs::path(path).replace_extension(".json");
       if (!paths.contains(successor)) listing.files.push_back({path, std::move(successor)});
+    } else if (path.ends_with(os::SpareFile::kExtension)) {
+      listing.files.push_back({.path = path, .may_vanish = true});
+    } else if (path.ends_with(".lost") &&
+               !paths.contains(fs::path(path).replace_extension(".json"))) {
+      ++listing.lost;
     }
   }
-  if (listing.files.size() == before && !paths.empty()) {
+  if (listing.files.size() == before && listing.lost == 0 && !paths.empty()) {
     listing.warnings.push_back(os::AboutFile(directory, "none of its files is a *.json or *.live"));
   }
 }

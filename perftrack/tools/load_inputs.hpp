@@ -13,12 +13,14 @@ namespace perftrack::tools {
 struct Input {
   std::string path;
   std::string successor{};  // Of a live file in a directory: what replaces it at a clean exit.
+  bool may_vanish = false;  // As a spare file does, if its last user finds it empty.
 };
 
 struct Listing {
   std::vector<Input> files;
   std::vector<std::string> warnings;
   std::vector<std::string> losses;  // A sentence for each file whose counts are missing.
+  std::size_t lost = 0;             // Processes that left only a mark.
 };
 
 // Puts in each directory's place its files, by name: all of them if `foreign`, and otherwise one

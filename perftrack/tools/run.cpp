@@ -9,36 +9,11 @@
 #include "perftrack/os/job.hpp"
 #include "perftrack/os/process.hpp"
 #include "perftrack/text/escape.hpp"
-#include "perftrack/tools/run_end.hpp"
 #include "perftrack/tools/run_exceptions.hpp"
+#include "perftrack/tools/run_records.hpp"
 
 namespace perftrack {
 namespace {
-
-namespace fs = std::filesystem;
-
-// A private folder that goes with this object, unless it is kept.
-class RecordsDirectory : os::Guard {
- public:
-  explicit RecordsDirectory(const fs::path& parent) {
-    std::string name = fs::absolute(parent.empty() ? "/tmp" : parent) / "perftrack-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      os::ThrowFileError(fs::path(name).parent_path(), "cannot create a directory", errno);
-    }
-    path_ = name;
-  }
-  ~RecordsDirectory() {
-    std::error_code ignored;
-    if (!kept_) fs::remove_all(path_, ignored);
-  }
-
-  const fs::path& path() const { return path_; }
-  void Keep() { kept_ = true; }
-
- private:
-  fs::path path_;
-  bool kept_ = false;
-};
 
 class Runner {
  public:
@@ -46,9 +21,12 @@ class Runner {
       : command_(command.begin(), command.end()), options_(options) {}
 
   int Run(const std::function<void(const Snapshot&)>& deliver) {
-    environment_.Set("PERFTRACK_OUT", directory_.path());
-    if (options_.exceptions) tools::PreloadCounter(directory_.path(), environment_);
-    const os::JobEnd end = os::RunJob(command_, environment_.entries(), signals_, options_.wait);
+    if (options_.exceptions) tools::PreloadCounter(records_.path(), environment_);
+    const os::JobEnd end = os::RunJob(command_, environment_.entries(), signals_,
+                                      {.wait = options_.wait,
+                                       .descriptor = records_.spare_descriptor(),
+                                       .started = [&] { records_.ProgramStarted(); },
+                                       .meanwhile = [&] { records_.Fold(); }});
     const auto failing_writes = os::FailingWrites();
     if (end.start_error != 0) {
       Warn(fmt::format("{}: cannot run: {}", Name(), std::strerror(end.start_error)));
@@ -56,13 +34,10 @@ class Runner {
     }
     const int status = ShellStatus(end.wait_status);
     try {
-      tools::NoteEnd(directory_.path(), end);
       deliver(Gather(end));
     } catch (const std::exception& error) {
-      directory_.Keep();
-      throw Error(fmt::format("{}; {} ended with status {}, and its records are kept in {}",
-                              error.what(), Name(), status,
-                              text::Escape(directory_.path().native())));
+      throw Error(fmt::format("{}; {} ended with status {}, and {}", error.what(), Name(), status,
+                              KeepRecords()));
     }
     return status;
   }
@@ -72,6 +47,16 @@ class Runner {
 
   void Warn(std::string_view message) const {
     if (options_.warn) options_.warn(message);
+  }
+
+  std::string KeepRecords() {
+    const std::string place = text::Escape(records_.path().native());
+    try {
+      records_.Keep();
+      return "its records are kept in " + place;
+    } catch (const Error& error) {
+      return fmt::format("only some of its records are kept in {}: {}", place, error.what());
+    }
   }
 
   int ShellStatus(int wait_status) const {
@@ -84,14 +69,18 @@ class Runner {
     return 128 + signal;
   }
 
-  Snapshot Gather(const os::JobEnd& end) const {
-    Snapshot snapshot = Load(directory_.path(), {.warn = options_.warn});
+  Snapshot Gather(const os::JobEnd& end) {
+    Snapshot snapshot = records_.Read();
     Origin gaps;
     if (options_.exceptions) {
       snapshot = tools::PriceThrows(tools::SetNotedExceptionsApart(snapshot));
-      gaps.notices = tools::FindUnseenThrows(directory_.path(), os::FindProgram(command_.front()));
+      gaps.notices = tools::FindUnseenThrows(records_.path(), os::FindProgram(command_.front()));
     }
-    if (snapshot.empty() && gaps.notices.empty()) Warn(WhyNothing());
+    if (snapshot.empty() && snapshot.origin().counts_missing) {
+      for (const std::string& notice : snapshot.origin().notices) Warn(text::Escape(notice));
+    } else if (snapshot.empty() && gaps.notices.empty()) {
+      Warn(WhyNothing());
+    }
     if (end.left_running) {
       gaps.notices.emplace_back(
           "Some descendants of the program were still running; their later records are missing.");
@@ -143,7 +132,7 @@ class Runner {
   const RunOptions& options_;
   const os::SignalQueue signals_{os::kJobSignals};
   tools::Environment environment_;
-  RecordsDirectory directory_{environment_.Get("TMPDIR")};
+  tools::RunRecords records_{environment_, {.warn = options_.warn}};
 };
 
 }  // namespace

@@ -49,10 +49,11 @@ BOOST_AUTO_TEST_CASE(ArgumentsAndStdinReachTheProgram) {
   BOOST_TEST(Out("echo input | perftrack run cat") == "input\n");
 }
 
-BOOST_AUTO_TEST_CASE(TheProgramInheritsOnlyWhatPerftrackDid) {
+BOOST_AUTO_TEST_CASE(TheProgramInheritsOnlyWhatPerftrackDidAndTheSpareFile) {
   for (const std::string start : {"", "env --ignore-signal=HUP,PIPE,CHLD --block-signal=USR1 "}) {
     for (const std::string probe :
-         {"grep -E '^Sig(Blk|Ign)' /proc/self/status", "ls /proc/self/fd"}) {
+         {"grep -E '^Sig(Blk|Ign)' /proc/self/status",
+          "find /proc/self/fd/ -mindepth 1 ! -lname '*.spare' -printf '%f '"}) {
       BOOST_TEST(Out(fmt::format("{}perftrack run {}", start, probe)) == Out(start + probe));
     }
   }

@@ -11,7 +11,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view bytes(aligned.data(), aligned.size());
   try {
     std::ostringstream out;
-    if (perftrack::detail::IsLiveFile(bytes)) Save(perftrack::importing::ReadLiveBytes(bytes), out);
+    if (!perftrack::detail::IsLiveFile(bytes)) return 0;
+    for (const auto& snapshot : perftrack::importing::ReadLiveBytes(bytes)) Save(snapshot, out);
   } catch (const perftrack::Error&) {
     return 0;
   }

@@ -16,8 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Apart from the spare file, which only root leaves.
 std::vector<fs::path> Files(const fs::path& directory) {
-  return {fs::directory_iterator(directory), {}};
+  std::vector<fs::path> files(fs::directory_iterator(directory), {});
+  std::erase_if(files, [](const fs::path& file) { return file.extension() == ".spare"; });
+  return files;
 }
 
 void ExpectEverything(const Snapshot& snapshot) {
