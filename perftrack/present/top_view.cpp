@@ -32,7 +32,7 @@ std::string Label(const Row& row) {
 
 template <class Row>
 std::string TimeOf(const Row& row) {
-  const std::string open = row.open ? "open " : "";
+  std::string open = row.open ? "open " : "";
   if (row.seconds == 0) return open;
   return open + (row.kind == Kind::kTimer ? "" : "~") + text::Duration(row.seconds * 1e9);
 }
