@@ -12,7 +12,7 @@ namespace {
 
 // Room on the stack for the parts of some pieces. Room for all 64 would take a page.
 #define PERFTRACK_ROOM_FOR(pieces) \
-  static_cast<Part*>(__builtin_alloca((pieces).size() * sizeof(Part)))
+  (static_cast<Part*>(__builtin_alloca((pieces).size() * sizeof(Part))))
 
 [[gnu::noinline]] void* FindNew(perftrack_site& site, Pieces pieces, unsigned fixed) noexcept {
   // Leaving out a category that varies takes no system call. A constant key is counted unnamed.

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <boost/intrusive/set.hpp>
+#include <utility>
 
 #include "perftrack/os/thread.hpp"
 #include "perftrack/record/clock.hpp"
