@@ -85,12 +85,12 @@ PERFTRACK_ALWAYS_INLINE_ void AddCall(Node& node, std::uint64_t ticks, std::uint
   perftrack_add_value(&body.shared, static_cast<std::int64_t>(ns));
 }
 
-// Returns the call's ticks. Readers must see it closed before they see its time added.
-PERFTRACK_ALWAYS_INLINE_ std::uint64_t Close(Shard& shard, Frame& frame, std::uint64_t now) {
+// Returns the call's ticks. Readers must then see its time in the outer call, then see it closed,
+// and only then see its time added. Otherwise they could count that time twice.
+PERFTRACK_ALWAYS_INLINE_ std::uint64_t Stop(Shard& shard, const Frame& frame, std::uint64_t now) {
   const TimerCosts& costs = shard.timers.costs;
   const std::uint64_t spent = shard.thread.timer_ticks;
   Store(shard.thread.timer_ticks, spent + costs.whole);
-  Store(frame.shared.serial, 0);
   return Clock::Elapsed(frame.shared.start + costs.inside, now - spent);
 }
 
@@ -282,10 +282,11 @@ void EndOwn(Shard& shard, Frame& frame) {
   const std::uint64_t now = timers.clock.Read();
   LeaveInside(shard, frame);
   const store::Frame& shared = frame.shared;
-  const std::uint64_t ticks = Close(shard, frame, now);
+  const std::uint64_t ticks = Stop(shard, frame, now);
   const std::uint64_t ns = DurationOf(shard, frame, ticks);
   if (shared.outer_serial == 0 || shared.outer_serial == Load(shared.outer->serial))
     Store(shared.outer->inner_ns, shared.outer->inner_ns + ns);
+  Store(shared.serial, 0, store::kRelease);
   AddCall(
       shared.node->role == store::Role::kFolded ? NodeOfFolded(shard, shared, ns) : *shared.node,
       ticks, ns, shared.inner_ns);
@@ -404,10 +405,11 @@ using namespace perftrack::record;
   const uint64_t state = timers.state;
   SetState(timers, OpenTimers::kBusy);
   timer->frame = nullptr;  // A second end does nothing.
-  const uint64_t ticks = Close(shard, *frame, now);
+  const uint64_t ticks = Stop(shard, *frame, now);
   const uint64_t ns = DurationOf(shard, *frame, ticks);
   store::Frame* const outer = frame->shared.outer;
   store::Store(outer->inner_ns, outer->inner_ns + ns);
+  store::Store(frame->shared.serial, 0, store::kRelease);
   timers.top = frame->outer();
   store::Store(frame->shared.outer,
                reinterpret_cast<store::Frame*>(std::exchange(timers.free, frame)));

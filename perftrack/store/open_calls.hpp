@@ -22,7 +22,9 @@ class OpenCalls {
       if (outer != calls_.end() && (serial == 0 || serial == outer->second.time.serial))
         outer->second.time.self_ns -= ns;
     }
-    for (const auto& [frame, call] : calls_) {
+    for (auto& [frame, call] : calls_) {
+      // Only now, so that it has each inner call that was seen to have ended.
+      call.time.self_ns -= Load(frame->inner_ns);
       if (reading.options.reset) NoteCredit(*frame, call.time);
       AddParts(*frame, call);
     }
@@ -120,8 +122,7 @@ class OpenCalls {
         static_cast<std::int64_t>(end_ticks_ - TimerTicks(frame) - Load(frame.start));
     const auto ticks = static_cast<std::uint64_t>(std::max<std::int64_t>(elapsed, 0));
     const std::uint64_t ns = Whole(static_cast<double>(ticks) / ticks_per_ns_);
-    Credit time{
-        .serial = serial, .owed = 0, .ticks = 0, .ns = 0, .self_ns = ns - Load(frame.inner_ns)};
+    Credit time{.serial = serial, .owed = 0, .ticks = 0, .ns = 0, .self_ns = ns};
     if (Tally* tally = reading.TallyOf(node->item); tally != nullptr && node->recursive == 0) {
       ++tally->measures.open;
       time.ticks = ticks;

@@ -87,8 +87,11 @@ class ScopeReader {
     if (node.role == Role::kFolded) {
       if (entry.calls != 0)
         reading_.notices.emplace_back(
-            "A thread met the limit on call paths, so the call tree shows the time of the lightest "
-            "ones in their callers.");
+            (Load(view_.header().flags) & (kMemoryLimitMet | kSystemRefusedMemory)) != 0
+                ? "For lack of memory, the call tree shows the time of some paths in their callers."
+                : "A thread met the limit on call paths, so the call tree shows the time of the "
+                  "lightest "
+                  "ones in their callers.");
       return self_ns;
     }
     // Direct recursion, and what a filler stands for, add to the node above.
