@@ -203,8 +203,11 @@ BOOST_FIXTURE_TEST_CASE(TheCostOfInnerTimersIsTakenOutAndStated, Fresh) {
   const Snapshot snapshot = TakeSnapshot();
   const double cost_ns = snapshot.origin().timer_cost_ns;
   BOOST_TEST(cost_ns > 0);
-  BOOST_TEST(snapshot.Find("t", "parent", Kind::kTimer).Seconds() * 1e9 <=
-             std::max(wall_ns - kCalls * (cost_ns - 1), 0.0));
+  const auto total_ns = [&](const char* key) {
+    return static_cast<double>(TotalNs(snapshot.Find("t", key, Kind::kTimer)));
+  };
+  BOOST_TEST(total_ns("parent") >= total_ns("tiny"));
+  BOOST_TEST(total_ns("parent") <= std::max(wall_ns - kCalls * (cost_ns - 1), total_ns("tiny")));
 }
 
 // It uses up the paths of the thread's shard, so CTest runs it in a process of its own.

@@ -150,8 +150,8 @@ static inline struct perftrack_piece perftrack_name_at(const void* names, size_t
   const struct perftrack_sample name __attribute__((cleanup(perftrack_close_sample), unused)) = \
       (opened)
 // C has no constructors inside a function, but the loader calls whatever this section lists.
-#define PERFTRACK_NEED_OBSERVER_(name)                                      \
-  static void (*name)(void) __attribute__((section(".init_array"), used)) = \
+#define PERFTRACK_NEED_OBSERVER_(name)                                        \
+  static void (*(name))(void) __attribute__((section(".init_array"), used)) = \
       perftrack_v1_start_observer
 
 #endif  // PERFTRACK_ENABLED
