@@ -27,7 +27,10 @@ std::string Recorder(const TempDir& dir, std::string_view ending) {
 struct Vanished {
   Vanished() {
     BOOST_REQUIRE(Shell(Recorder(dir, "vanish")).status == 0);
-    fs::rename(fs::directory_iterator(dir.path())->path(), live);
+    // Root leaves a spare file too.
+    BOOST_REQUIRE(
+        Shell(fmt::format("cd {} && rm -f *.spare && mv *.live b.live", Quote(dir.path())))
+            .status == 0);
   }
 
   void SavePrice(std::string_view name, const std::string& host, std::uint64_t fs,

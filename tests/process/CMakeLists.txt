@@ -20,6 +20,8 @@ add_program(late_keys)
 add_program(server ${CMAKE_DL_LIBS})
 foreach(name IN ITEMS observed unobserved)
   add_executable(${name} programs/observed.c)
+  # Under UBSan the recorder needs the C++ part of that runtime.
+  set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(${name} PRIVATE perftrack::perftrack Threads::Threads)
 endforeach()
 target_compile_definitions(unobserved PRIVATE NO_SAMPLED_SITE)
