@@ -12,6 +12,9 @@
 #include "perftrack/record/paths.hpp"
 #include "perftrack/record/slots.hpp"
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): AddressSanitizer chose the name.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void* __asan_get_current_fake_stack();
+
 namespace perftrack::record::observer {
 namespace {
 
@@ -36,6 +39,7 @@ constinit std::atomic<bool> wanted = false;
 struct State {
   std::atomic<bool> started;
   std::atomic<bool> running;
+  std::atomic<std::uint32_t> has_begun;
   std::atomic<std::uint32_t> awake;
   std::atomic<std::uint64_t> woken_ns;
   std::atomic<std::uint64_t> due_ns;  // When its next look should be.
@@ -147,6 +151,8 @@ bool ArmAlarms() {
 // When it returns it is the last thread, and the C library then ends the process.
 void* Run(void*) {
   pthread_setname_np(pthread_self(), "perftrack");
+  state.has_begun = 1;
+  os::Wake(state.has_begun);
   os::AskToWakeOnTime();
   std::uint64_t random = os::RandomWord();
   std::uint64_t busy_ns = 0;  // How long it has been awake, in all.
@@ -205,6 +211,8 @@ void StartIfWanted() {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (!state.running) return;
   pthread_detach(thread);
+  // AddressSanitizer allocates as a thread starts, and a fork just then would hang the child.
+  if (&__asan_get_current_fake_stack != nullptr) os::Wait(state.has_begun, 0, kRestingGap);
   // A scope may have run already, in an initialiser. The first look then stands for its time too.
   std::atomic_ref(storage::Header().flags) &= ~std::uint32_t{store::kNoObserver};
 }

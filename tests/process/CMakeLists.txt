@@ -14,7 +14,7 @@ target_link_libraries(hidden_library PRIVATE perftrack::perftrack)
 target_link_libraries(test_plugin PRIVATE perftrack::perftrack)
 
 add_program(lifetime hidden_library)
-add_program(scenarios)
+add_program(scenarios ${CMAKE_DL_LIBS})
 add_program(hazards)
 add_program(late_keys)
 add_program(server ${CMAKE_DL_LIBS})

@@ -1,4 +1,5 @@
 // scenarios NAME [ARGUMENT]: things that a test cannot do in its own process.
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -68,12 +69,17 @@ int Fork() {
 
 int ForkWhileBusy() {
   std::atomic<bool> done = false;
+  std::atomic<bool> adding = false;
   std::jthread adder([&] {
-    for (int i = 0; !done; ++i)
-      std::thread([i] {
-        for (int j = 0; j < 20; ++j) PERFTRACK_NOTE_EVENT("busy", i % 2000, ".", j);
-      }).join();
+    const auto add = [&](int i) {
+      adding = true;
+      for (int j = 0; j < 20; ++j) PERFTRACK_NOTE_EVENT("busy", i % 2000, ".", j);
+    };
+    // Starting a thread takes locks of AddressSanitizer's, which a forked child would wait for.
+    const bool sanitized = dlsym(RTLD_DEFAULT, "__asan_init") != nullptr;
+    for (int i = 0; !done; ++i) sanitized ? add(i) : std::thread(add, i).join();
   });
+  while (!adding) std::this_thread::yield();
   int failures = 0;
   for (int i = 0; i < 100; ++i) {
     PERFTRACK_NOTE_EVENT("c", "k");
