@@ -28,6 +28,22 @@ std::uintptr_t VariableOf(const Frame& frame) {
   return {words[0], words[1]};
 }
 
+// AArch64 keeps that record at the bottom of a frame, where a later and larger frame may leave it
+// untouched. But it also chains the records, and a live one is in that chain.
+bool ChainPassesOver([[maybe_unused]] std::uintptr_t function_frame) {
+#ifdef __aarch64__
+  auto record = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  while (record < function_frame) {
+    const std::uintptr_t next = FrameRecordAt(record)[0];
+    if (next <= record || next % 8 != 0) return false;  // Some caller keeps no chain.
+    record = next;
+  }
+  return record != function_frame;
+#else
+  return false;
+#endif
+}
+
 void Unkeep(OpenTimers& timers, Frame& frame) {
   if (frame.keeper == Keeper::kChain) timers.top = frame.outer();
   if (frame.keeper == Keeper::kFibers || frame.keeper == Keeper::kWaiting) {
@@ -168,7 +184,8 @@ Frame& FindOuterInFiber(Shard& shard, const Caller& caller) {
 // Whether the coroutine that began this frame has run on without waiting, and so led to the caller.
 bool IsStillRunning(const Frame& frame, const Caller& caller) {
   const std::uintptr_t function_frame = frame.caller.function_frame;
-  if (function_frame < caller.stack_pointer || FrameRecordAt(function_frame) != frame.frame_record)
+  if (function_frame < caller.stack_pointer ||
+      FrameRecordAt(function_frame) != frame.frame_record || ChainPassesOver(function_frame))
     return false;
   if (caller.home != Home::kCoroutine || caller.function_frame != function_frame) return true;
   // A loop resumes one coroutine after another in the same spot. Within one of them, each scope

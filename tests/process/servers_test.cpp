@@ -5,11 +5,14 @@
 #include <boost/test/unit_test.hpp>
 #include <chrono>
 #include <iostream>
+#include <perftrack/note.hpp>
 #include <perftrack/tools/load.hpp>
 #include <perftrack/tools/run.hpp>
 
 #include "tests/support/shell.hpp"
 
+// ThreadSanitizer writes a file of its own, and so does not survive these limits.
+#ifndef PERFTRACK_TSAN_
 namespace perftrack::test {
 namespace {
 
@@ -25,6 +28,11 @@ bool IsRoot() {
               << " was skipped, since it needs root\n";
   }
   return is_root;
+}
+
+// The builds with sanitizers leave the command out.
+boost::test_tools::assertion_result HasCommand(boost::unit_test::test_unit_id) {
+  return fs::exists(BUILD_DIR "/bin/perftrack");
 }
 
 struct Servers : TempDir {
@@ -198,7 +206,8 @@ BOOST_AUTO_TEST_CASE(RunRemovesTheFilesOfEndedProcessesAndKeepsTheirCounts) {
   ExpectWhole(all, 1751);
 }
 
-BOOST_AUTO_TEST_CASE(ADirectoryThatIsKeptHasWhatWasFolded) {
+BOOST_AUTO_TEST_CASE(ADirectoryThatIsKeptHasWhatWasFolded,
+                     *boost::unit_test::precondition(HasCommand)) {
   const Outcome run = Shell(R"(mkdir tmp d; TMPDIR=tmp timeout 60 perftrack run -o d/out bash -c '
       server workers 100 record 2 _exit; rmdir d
       while (($(ls $PERFTRACK_OUT | wc -l) >= 64)); do sleep 0.1; done')");
@@ -206,7 +215,8 @@ BOOST_AUTO_TEST_CASE(ADirectoryThatIsKeptHasWhatWasFolded) {
   ExpectWhole(Load(fs::directory_iterator(path() / "tmp")->path()), 200);
 }
 
-BOOST_AUTO_TEST_CASE(DescendantsThatOutliveRunLeaveNothingBehind) {
+BOOST_AUTO_TEST_CASE(DescendantsThatOutliveRunLeaveNothingBehind,
+                     *boost::unit_test::precondition(HasCommand)) {
   const Outcome run = Shell(R"(mkdir tmp
       { TMPDIR=tmp perftrack run --wait 0 sh -c 'server record 1 await go workers 2 record 1 exec server record 1 2>late &'
         touch go; } | cat)");
@@ -250,3 +260,4 @@ BOOST_AUTO_TEST_CASE(AFirstEventFitsOnASmallSignalStack) {
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace perftrack::test
+#endif
