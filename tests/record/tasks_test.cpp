@@ -266,6 +266,14 @@ ucontext_t fibers[kFibers];
   Work(depth);
 }
 
+// Out of line, since GCC fears for the variables of a function that calls getcontext.
+[[gnu::noinline]] void MakeFiber(int number, const stack_t& stack) {
+  getcontext(&fibers[number]);
+  fibers[number].uc_stack = stack;
+  fibers[number].uc_link = &scheduler;
+  makecontext(&fibers[number], reinterpret_cast<void (*)()>(RunFiber), 2, number, 1);
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_CASE(FibersAreEachTimedAndTheirRecursionCountsOnce) {
@@ -275,10 +283,7 @@ BOOST_AUTO_TEST_CASE(FibersAreEachTimedAndTheirRecursionCountsOnce) {
     Reset();
     PERFTRACK_TIME_SCOPE("t", "scheduler");
     for (int i = 0; i < kFibers; ++i) {
-      getcontext(&fibers[i]);
-      fibers[i].uc_stack = {&stacks[(rising ? i : kFibers - 1 - i) * kStack], 0, kStack};
-      fibers[i].uc_link = &scheduler;
-      makecontext(&fibers[i], reinterpret_cast<void (*)()>(RunFiber), 2, i, 1);
+      MakeFiber(i, {&stacks[(rising ? i : kFibers - 1 - i) * kStack], 0, kStack});
     }
     for (int round = 0; round < 3; ++round) {
       for (ucontext_t& fiber : fibers) swapcontext(&scheduler, &fiber);
