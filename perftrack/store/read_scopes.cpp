@@ -134,8 +134,9 @@ class ScopeReader {
     }
   }
 
-  // docs/timing.md explains the three parts of the margin.
+  // docs/timing.md explains the four parts of the margin.
   void SetMargins() {
+    constexpr double kDisturbance = 0.025;
     const Header& header = view_.header();
     const auto take = [&](const Counter& counter) {
       return static_cast<double>(reading_.Take(counter));
@@ -157,7 +158,9 @@ class ScopeReader {
       const double share = std::min(static_cast<double>(measures.estimate_ns) / thread_time, 1.0);
       const double chance = std::sqrt(tally.squares * (1 - self_share) + unseen * unseen);
       const double deviation =
-          chance + std::max(tally.late_ns * (1 - self_share), late * std::sqrt(share)) / 1.96;
+          chance + (std::max(tally.late_ns * (1 - self_share), late * std::sqrt(share)) +
+                    kDisturbance * static_cast<double>(measures.estimate_ns)) /
+                       1.96;
       measures.variance = static_cast<Int128>(std::min(deviation * deviation, 1e37));
     }
     NoteDoubts(Load(header.flags) & (sampled ? UINT32_MAX : kDoubtfulRecursion));

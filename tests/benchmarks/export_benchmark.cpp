@@ -60,7 +60,9 @@ void Export(benchmark::State& state, const char* format) {
     WriteReport(snapshot, out, {.format = format, .top = 0});
     bytes = counter.bytes();
   }
-  if (snapshot.size() != kKeys || bytes < std::streamsize{kKeys} * 20) {
+  const std::streamsize least_for_a_key =
+      std::string_view(format) == "pprof" ? 2 : 20;  // It is compressed.
+  if (snapshot.size() != kKeys || bytes < std::streamsize{kKeys} * least_for_a_key) {
     state.SkipWithError("the output is too short to hold every key");
   }
   state.counters["bytes"] = static_cast<double>(bytes);
