@@ -104,7 +104,8 @@ void Charge(Node& node, std::uint64_t ns, std::uint64_t late_ns) {
 // One look, which stands for `elapsed` nanoseconds up to `now`. Call it under `looking`.
 void Look(std::uint64_t now, std::uint64_t elapsed, std::uint64_t late) {
   const os::Unsanitized unsanitized;
-  if (state.shard == nullptr && FirstShard() != nullptr) state.shard = Shard::Create();
+  if (FirstShard() == nullptr) return;
+  if (state.shard == nullptr) state.shard = Shard::Create();
   if (state.shard == nullptr) return storage::Flag(store::kNoObserver);
   store::Observations& all = storage::Header().observations;
   Add(all.elapsed, elapsed);
