@@ -14,7 +14,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <new>
 
 #include "perftrack/record/shard.hpp"
 
@@ -33,7 +32,9 @@ namespace {
 
 // It stands just before the memory that is handed out.
 struct Label {
-  std::size_t block_size;
+  // A pool's link is in the same place. A thread that lost the race for the block may still read
+  // it.
+  std::atomic<std::size_t> block_size;
   std::size_t offset;  // Of the memory, from the start of its block.
 };
 
@@ -149,7 +150,7 @@ class LargeBlocks {
 
 constinit LargeBlocks large_blocks;
 
-Label LabelOf(void* memory) { return static_cast<Label*>(memory)[-1]; }
+Label& LabelOf(void* memory) { return static_cast<Label*>(memory)[-1]; }
 
 void* Allocate(std::size_t size, std::size_t alignment) {
   alignment = std::max(alignment, kAlignment);
@@ -160,24 +161,26 @@ void* Allocate(std::size_t size, std::size_t alignment) {
                                              : large_blocks.Take(block_size);
   if (block == nullptr) return nullptr;
   const std::size_t offset = alignment - (std::bit_cast<std::uintptr_t>(block) & (alignment - 1));
-  new (block + offset - sizeof(Label)) Label{block_size, offset};
+  Label& label = LabelOf(block + offset);
+  label.block_size.store(block_size, std::memory_order_relaxed);
+  label.offset = offset;
   return block + offset;
 }
 
 void Free(void* memory) {
   if (UsesHostHeap()) return __real_free(memory);
   if (memory == nullptr) return;
-  const Label label = LabelOf(memory);
-  char* block = static_cast<char*>(memory) - label.offset;
-  if (label.block_size <= kLargestPooled) return pools[PoolNumber(label.block_size)].Give(block);
-  large_blocks.Give(block, label.block_size);
+  const std::size_t block_size = LabelOf(memory).block_size;
+  char* block = static_cast<char*>(memory) - LabelOf(memory).offset;
+  if (block_size <= kLargestPooled) return pools[PoolNumber(block_size)].Give(block);
+  large_blocks.Give(block, block_size);
 }
 
 void* Reallocate(void* memory, std::size_t size) {
   if (UsesHostHeap()) return __real_realloc(memory, size);
   void* moved = Allocate(size, kAlignment);
   if (moved == nullptr || memory == nullptr) return moved;
-  const Label label = LabelOf(memory);
+  const Label& label = LabelOf(memory);
   std::memcpy(moved, memory, std::min(size, label.block_size - label.offset));
   Free(memory);
   return moved;
