@@ -43,10 +43,7 @@ std::uint64_t Weight(std::string_view line) {
   std::size_t start = end;
   while (start > 0 && text::IsDigit(line[start - 1])) --start;
   const std::string_view digits = line.substr(start, end - start);
-  if (digits.empty()) {
-    if (text::TrimEnd(line).empty()) return 0;
-    throw Error(fmt::format("{} has no integer to weigh it by", text::Excerpt(line)));
-  }
+  if (digits.empty()) return text::TrimEnd(line).empty() ? 0 : 1;
   const auto weight = text::Parse<std::uint64_t>(digits);
   if (!weight || EndsOtherNumber(line.substr(0, start), digits) || IsInOtherBase(line, start)) {
     throw Error(fmt::format("the last number in {} must be plain digits, from 0 to {}",

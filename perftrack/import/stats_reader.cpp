@@ -201,7 +201,9 @@ class StatsReader {
 
   void EndSummary() {
     for (const auto& [name, section] : dump_.sections) {
-      if (!section.in_summary) throw Error(fmt::format("the summary lacks {}", Excerpt(name)));
+      // Early versions of the DLR list every category, but sum up only those that have events.
+      if (section.in_summary || section.rows.empty()) continue;
+      throw Error(fmt::format("the summary lacks {}", Excerpt(name)));
     }
     part_ = Part::kFooter;
   }

@@ -33,7 +33,8 @@ constexpr std::array kImporters{
     Reader{"ocaml", importing::ImportOcaml, R"(is not an OCaml log: no line starts with "@@")"},
     Reader{"stats", importing::ImportStats, R"(has no "---- Performance Details ----" line)"},
     Reader{"lines", importing::ImportLines},
-    Reader{"llvm", importing::ImportLlvm, "is empty"},
+    Reader{"llvm", importing::ImportLlvm,
+           R"(has neither a "Statistics Collected" banner nor LLVM's statistics as JSON)"},
 };
 
 bool ReadOwnFile(Reading& reading) {

@@ -148,7 +148,7 @@ BOOST_AUTO_TEST_CASE(AProgramUnderThreadSanitizerIsCleanWithAnOrdinaryLibrary) {
 #ifdef HAVE_TOOLS
 BOOST_AUTO_TEST_CASE(SoIsOneThatLoadsFilesInParallel) {
   Output("mkdir good bad; yes 'key 1' | head -n 300000 | tee good/a good/b good/c bad/a >bad/b");
-  Output("echo unweighted | tee -a bad/a bad/b");
+  Output("echo key 1.5 | tee -a bad/a bad/b");
   const std::string output =
       Output("clang++ -std=c++20 -O1 -fsanitize=thread" + kStrict + kUnits +
              "loading.cpp -lperftrack-tools" + kLinkFlags + "&& ./a.out good good/a bad");

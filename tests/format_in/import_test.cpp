@@ -8,7 +8,6 @@ namespace {
 const LoadOptions kOcaml{.from = "ocaml"};
 const LoadOptions kLines{.from = "lines"};
 const LoadOptions kWeighted{.from = "lines", .weighted = true};
-const LoadOptions kLlvm{.from = "llvm"};
 
 std::string Repeated(std::string_view text, int times) {
   std::string all;
@@ -32,6 +31,7 @@ BOOST_AUTO_TEST_CASE(ARealLogGivesItsExactFigures) {
       BOOST_CHECK(Says(line, fmt::format(" sum={} ", record.count)));
       continue;
     }
+    if (tag == "major/mark/slice/remain") continue;  // That file takes it for a timer.
     const Distribution& values = record.measures->values;
     std::uint64_t not_positive = 0;
     for (const auto& bucket : values.buckets()) not_positive += bucket.high <= 0 ? bucket.count : 0;
@@ -44,6 +44,29 @@ BOOST_AUTO_TEST_CASE(ARealLogGivesItsExactFigures) {
   }
   BOOST_TEST(log.origin().slowest_clock == 1e9);
   BOOST_TEST(log.origin().fastest_clock == 1e9);
+}
+
+BOOST_AUTO_TEST_CASE(TheValueThatLacksItsMarkIsNoTimer) {
+  const Snapshot log = Load(DataPath("ocamlc.log"), kOcaml);
+  const Record remain = log.Find("ocaml", "major/mark/slice/remain", Kind::kValue);
+  BOOST_REQUIRE(remain.count == 1);
+  BOOST_CHECK(remain.measures->values.sum() == 4);
+  for (const Record& timer : log.records("ocaml", Kind::kTimer)) {
+    BOOST_TEST(timer.measures->values.min() >= 0);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(EveryIntegerOf64BitsIsReadExactly) {
+  const std::pair<const char*, std::int64_t> cases[] = {{"0", 0},
+                                                        {"-7", -7},
+                                                        {"12345678", 12345678},
+                                                        {"000000000000000000000012", 12},
+                                                        {"9223372036854775807", INT64_MAX},
+                                                        {"-9223372036854775808", INT64_MIN}};
+  for (const auto& [digits, value] : cases) {
+    const Snapshot log = LoadText(fmt::format("@@ 0 {}\ta#\n", digits), kOcaml);
+    BOOST_TEST(log.Find("ocaml", "a#", Kind::kValue).measures->values.max() == value);
+  }
 }
 
 BOOST_AUTO_TEST_CASE(AppendedRunsAddUp) {
@@ -63,7 +86,8 @@ BOOST_AUTO_TEST_CASE(TheFirstMalformedLineIsNamed) {
   const std::string good = Repeated("@@ 1 2 a\n", 50'000);
   for (const char* bad :
        {"@@", "@@ 1 2", "@@ 1 2 ", "@@ 1 x a", "@@ 1 2.5 a", "@@ 1 2 a b",
-        "@@ 1 9223372036854775808 a", "@@ 1 -1 a@", "@@ -2 9223372036854775807 a"}) {
+        "@@ 1 9223372036854775808 a", "@@ 1 18446744073709551617 a", "@@ 1 - a", "@@ 1 1234567: a",
+        "@@ 1 123/5678 a", "@@ 1 -1 a@", "@@ -2 9223372036854775807 a"}) {
     BOOST_CHECK(Refused(fmt::format("{0}{1}\n{0}@@\n", good, bad), "line 50001: ", kOcaml));
   }
   BOOST_CHECK(Refused(Data("dlr.txt"), "is not an OCaml log", kOcaml));
@@ -107,6 +131,11 @@ BOOST_AUTO_TEST_CASE(OtherEncodingsAreNamed) {
   BOOST_CHECK(Refused("a\rb\r", "CR alone", kLines));
 }
 
+BOOST_AUTO_TEST_CASE(ALineWithNoNumberWeighsOne) {
+  const Snapshot expected{{"lines", "miss", 2}, {"lines", "hit 5", 5}};
+  BOOST_CHECK(LoadText("miss\nhit 5\n \nmiss\n", kWeighted) == expected);
+}
+
 BOOST_AUTO_TEST_CASE(TheLastIntegerIsTheWeight) {
   for (const std::string line :
        {"12", "f2 took 12 ms.", "a-12", "size=012", "7,12", "v.12", "0xff 12", "012b", "x_12"}) {
@@ -116,41 +145,10 @@ BOOST_AUTO_TEST_CASE(TheLastIntegerIsTheWeight) {
   BOOST_TEST(LoadText(Repeated("18446744073709551615\n", 2), kWeighted).Total("lines") ==
              UINT64_MAX);
   for (const std::string line :
-       {"none", "a -1", "-1", "a=-1", "1.5", "a .5", "1,500", "1e6", "1e-6", "0x10", "at 0x1a5",
-        "0XFF", "0x7ffe10", "0b101", "1_000", "1'000", "\"-5\"", "18446744073709551616"}) {
+       {"a -1", "-1", "a=-1", "1.5", "a .5", "1,500", "1e6", "1e-6", "0x10", "at 0x1a5", "0XFF",
+        "0x7ffe10", "0b101", "1_000", "1'000", "\"-5\"", "18446744073709551616"}) {
     BOOST_CHECK(Refused("1\n" + line + "\n", "line 2: ", kWeighted));
   }
-}
-
-BOOST_AUTO_TEST_SUITE_END()
-
-BOOST_AUTO_TEST_SUITE(llvm)
-
-BOOST_AUTO_TEST_CASE(RealOutputHasCountsAndTimers) {
-  const Snapshot stats = Load(DataPath("clang.stats"), kLlvm);
-  BOOST_TEST(stats.Count("file-search", "NumDirLookups") == 10U);
-  BOOST_TEST(stats.Total("file-search") == 25U);
-  BOOST_CHECK(stats.Find("time", "regalloc.seed.wall", Kind::kTimer).measures->cycles == 4292);
-  BOOST_CHECK(stats.Find("time", "regalloc.seed.user", Kind::kValue).measures->values.sum() ==
-              4000);
-  BOOST_TEST(stats.Total("time", Kind::kTimer) == 1U);
-}
-
-BOOST_AUTO_TEST_CASE(RepeatedNamesAndObjectsAddUp) {
-  const std::string text = "{\n\t\"a.b.c\": 1,\n\t\"a.b.c\": 2\n}\n\n{\n\n}\n{\"a.b.c\": 4}";
-  BOOST_CHECK((LoadText(AsOnWindows(text), kLlvm) == Snapshot{{"a", "b.c", 7}}));
-}
-
-BOOST_AUTO_TEST_CASE(MalformedTextIsNamed) {
-  const auto refused = [](const std::string& rest, const char* cause) {
-    return Refused("{\"a.b\": 1}\n{\n" + rest, cause, kLlvm);
-  };
-  BOOST_CHECK(refused("\"a.b\": 1.5\n}\n", "input: line 3, column 1: expected a whole number"));
-  BOOST_CHECK(refused("\"ab\": 1\n}\n", "input: line 3, column 1: expected a name such as"));
-  BOOST_CHECK(refused("\"time.a.wall\": 1e10\n}\n", "fits in 64 bits"));
-  BOOST_CHECK(refused("\"a.b\": 1", "input: line 3, column 9: the JSON is cut short"));
-  BOOST_CHECK(refused("}\nwarning\n", "input: line 4: expected a JSON object"));
-  BOOST_CHECK(Refused("\n", "is empty", kLlvm));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(NothingToReadIsEmpty) {
 BOOST_AUTO_TEST_CASE(TheFirstBadInputIsTheOneReported) {
   const TempDir dir;
   // The first takes far longer to fail than the others.
-  WriteFile(dir / "slow", std::string(1'000'000, '\n') + "x\n");
+  WriteFile(dir / "slow", std::string(1'000'000, '\n') + "1.5\n");
   std::vector<fs::path> inputs(50, dir / "absent");
   inputs.front() = dir / "slow";
   const LoadOptions options{.from = "lines", .weighted = true};

@@ -52,6 +52,15 @@ BOOST_AUTO_TEST_CASE(HowItWasSavedMakesNoDifference) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(EmptyCategoriesNeedNoTotal) {
+  const std::string dump = Data("dlr.txt");
+  const std::string empty = "Category : Compiler\n\nCategory : Rules\n\n";
+  for (const std::string next :
+       {"Category : Temp", "Category : Fields", "\n---- Performance Sum"}) {
+    BOOST_CHECK(LoadText(Edited(dump, next, empty + next), kStats) == LoadText(dump, kStats));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(DumpsAmongOtherOutputAddUp) {
   const std::string dump = Data("dlr.txt");
   const Snapshot one = LoadText(dump, kStats);

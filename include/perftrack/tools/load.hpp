@@ -17,7 +17,7 @@ namespace perftrack {
 struct LoadOptions {
   // One of ImportFormats(), or empty for perftrack's own files.
   std::string from{};
-  // With "lines": each line counts for its last integer.
+  // With "lines": each line counts for its last integer, or for 1 if it has none.
   bool weighted = false;
   // Told of input that was skipped, in order, once all is read. Without it, the messages become
   // notices of the snapshot.
