@@ -39,6 +39,7 @@ struct Change {
   double seconds_after = 0;
   const Record* record_before = nullptr;  // Null on a side that lacks the key.
   const Record* record_after = nullptr;
+  const Context* context = nullptr;  // Null unless the difference is by a further split.
 
   Int128 count() const { return Int128{after} - Int128{before}; }
   double seconds() const { return seconds_after - seconds_before; }
@@ -51,11 +52,9 @@ struct Change {
   }
 };
 
-enum class Modules : std::uint8_t { kSum, kSplit };
-
 class PERFTRACK_CXX_API Difference {
  public:
-  Difference(const Snapshot& before, const Snapshot& after, Modules modules = Modules::kSum);
+  Difference(const Snapshot& before, const Snapshot& after, Splits by = {});
 
   // After minus before, held to the range of the type.
   std::int64_t Count(CategoryName category, std::string_view key) const;
@@ -82,9 +81,8 @@ class PERFTRACK_CXX_API Difference {
   std::vector<Change> changes_;
 };
 
-inline Difference Diff(const Snapshot& before, const Snapshot& after,
-                       Modules modules = Modules::kSum) {
-  return {before, after, modules};
+inline Difference Diff(const Snapshot& before, const Snapshot& after, Splits by = {}) {
+  return {before, after, by};
 }
 
 }  // namespace perftrack

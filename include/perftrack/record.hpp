@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <perftrack/distribution.hpp>
+#include <perftrack/split.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,8 +37,8 @@ struct Measures {
   friend bool operator==(const Measures&, const Measures&) = default;
 };
 
-// All that is known of one key in one module. The text belongs to the snapshot that the record
-// came from; a snapshot that is given a record copies the text.
+// All that is known of one key in one module and context. The text and the context belong to the
+// snapshot that the record came from; a snapshot that is given a record copies them.
 struct PERFTRACK_CXX_API Record {
   std::string_view category{};
   std::string_view key{};
@@ -47,8 +48,9 @@ struct PERFTRACK_CXX_API Record {
   std::shared_ptr<const Measures> measures{};  // In a snapshot, null for events only.
   // In femtoseconds: of all events, or priced calls. It spares a bit, which keeps a record small.
   Int128 cost_fs : 127 = 0;
-  // The key arrived past the key limit, so some of its events are in "(other)".
+  // The key arrived past a limit, so some of its events are in "(other)".
   bool lower_bound : 1 = false;
+  const Context* context = nullptr;  // Null if no further split was recorded. See PartOf.
 
   // The measured total of a timer, or the estimate for an event or a sampled scope; else 0.
   double Seconds() const;
@@ -58,7 +60,7 @@ struct PERFTRACK_CXX_API Record {
 
 // One path of nested scopes. Timers and sampled scopes have separate trees. A recursive call of a
 // key higher up the path is a leaf, and what it calls hangs beside it.
-struct CallNode {
+struct PERFTRACK_CXX_API CallNode {
   static constexpr std::size_t kNoParent = SIZE_MAX;
 
   std::size_t parent = kNoParent;  // An index into the same tree, below this node's own.
@@ -67,9 +69,10 @@ struct CallNode {
   std::string_view module{};
   std::uint64_t calls = 0;
   Int128 self_ns = 0;
-  Kind kind = Kind::kTimer;  // Or kSampled. A node has the kind of its parent.
+  Kind kind = Kind::kTimer;          // Or kSampled. A node has the kind of its parent.
+  const Context* context = nullptr;  // It has no scope and no stack.
 
-  friend bool operator==(const CallNode&, const CallNode&) = default;
+  bool operator==(const CallNode& other) const;
 };
 
 // One way in which a command ended under `perftrack run`.
@@ -88,6 +91,7 @@ struct Process {
   std::uint64_t runs = 1;         // Those that recorded. A shell or make may have only endings.
   std::uint64_t wall_ns = 0;      // Of all the runs.
   std::vector<Ending> endings{};  // Known only for the command that `perftrack run` started.
+  std::uint64_t resets = 0;       // How often they began their counts anew.
 
   friend bool operator==(const Process&, const Process&) = default;
 };

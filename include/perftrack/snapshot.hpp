@@ -29,7 +29,7 @@ struct SnapshotData;
 class PERFTRACK_CXX_API Snapshot {
  public:
   Snapshot();
-  // Records with the same category, key, kind and module add up.
+  // Records with the same category, key, kind, module and context add up.
   explicit Snapshot(std::span<const Record> records);
   Snapshot(std::initializer_list<Record> records);
   explicit Snapshot(std::shared_ptr<const detail::SnapshotData> data);
@@ -38,18 +38,18 @@ class PERFTRACK_CXX_API Snapshot {
   Snapshot(const Snapshot&) = default;
   Snapshot& operator=(const Snapshot&) = default;
 
-  // Sums over modules; 0 where absent. Kinds never mix: where a name has several, these count the
+  // Sums over all parts; 0 where absent. Kinds never mix: where a name has several, these count the
   // first in the order of Kind.
   std::uint64_t Count(CategoryName category, std::string_view key) const;
   std::uint64_t Total(CategoryName category) const;
   std::uint64_t Count(CategoryName category, std::string_view key, Kind kind) const;
   std::uint64_t Total(CategoryName category, Kind kind) const;
 
-  // One key's record, summed over modules; with a count of 0 where absent.
+  // One key's record, summed over all parts; with a count of 0 where absent.
   Record Find(CategoryName category, std::string_view key, Kind kind) const&;
   Record Find(CategoryName category, std::string_view key, Kind kind) const&&;
 
-  // Sorted bytewise by category, then by kind, key and module.
+  // Sorted bytewise by category, then by kind, key, module and context.
   std::span<const Record> records() const&;
   std::span<const Record> records(CategoryName category) const&;
   std::span<const Record> records(CategoryName category, Kind kind) const&;
@@ -68,7 +68,7 @@ class PERFTRACK_CXX_API Snapshot {
     return {names.begin(), names.end()};
   }
 
-  // Depth first, with siblings sorted by kind, category, key and module.
+  // Depth first, with siblings sorted by kind, category, key, module and context.
   std::span<const CallNode> call_tree() const&;
   void call_tree() const&& = delete;
 
@@ -82,8 +82,14 @@ class PERFTRACK_CXX_API Snapshot {
   // scopes that go stays with their callers, in a node "(other)".
   Snapshot Select(const std::function<bool(const Record&)>& keep) const;
 
-  // The same with one record per key, and every module name empty.
-  Snapshot SumModules() const;
+  // Those in which some record has a part.
+  Splits splits() const;
+
+  // The same, summed over all splits but these.
+  Snapshot By(Splits splits) const;
+
+  // One record for each key, with no module and no context.
+  Snapshot SumModules() const { return By({}); }
 
   bool operator==(const Snapshot& other) const;
 

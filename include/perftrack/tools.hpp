@@ -9,6 +9,7 @@
 #include <perftrack/tools/gate.hpp>
 #include <perftrack/tools/load.hpp>
 #include <perftrack/tools/parse.hpp>
+#include <perftrack/tools/query.hpp>
 #include <perftrack/tools/report.hpp>
 #include <perftrack/tools/run.hpp>
 #include <perftrack/tools/top.hpp>

@@ -5,6 +5,7 @@
 #include <perftrack/tools/gate.hpp>
 
 #include "perftrack/cli/options.hpp"
+#include "perftrack/os/file.hpp"
 
 namespace perftrack::cli {
 namespace {
@@ -44,8 +45,18 @@ int Compare(const Settings& settings, const Words& inputs) {
   if (settings.gate_tuned && !settings.limit)
     throw Error("--on and --min-change need --fail-above");
   const Presentation& presentation = settings.presentation;
-  const std::array sides{presentation.Price(ReadInputs({inputs[0]}, settings.load)),
-                         presentation.Price(ReadInputs({inputs[1]}, settings.load))};
+  const auto read = [&](const std::string& input) {
+    const Snapshot snapshot = ReadInputs({input}, settings.load);
+    try {
+      Snapshot prepared = presentation.Prepare(snapshot);
+      // An error that only one side causes must name it.
+      if (!presentation.options().by.empty()) SplitBy(prepared, presentation.options().by);
+      return prepared;
+    } catch (const Error& error) {
+      throw Error(os::AboutFile(input, error.what()));
+    }
+  };
+  const std::array sides{read(inputs[0]), read(inputs[1])};
   if (sides[0].empty() && !sides[1].empty()) Say("OLD holds no records");
   if (!settings.limit) {
     presentation.SayMisses(sides);
@@ -66,29 +77,25 @@ int Compare(const Settings& settings, const Words& inputs) {
 }
 
 Options DeclareGate(Settings& settings) {
-  Words figures;
-  for (const Figure figure : kFigures) figures.emplace_back(FigureName(figure));
-  return {
-      {"fail-above", "PERCENT",
-       "Exit with 1 if a key or a category's total rises by more, and with 2 if the "
-       "comparison proves nothing",
-       [&settings](const std::string& percent) {
-         const Gate refuses_a_bad_one(percent);
-         settings.limit = percent;
-       }},
-      {"on", "FIGURE", "What --fail-above checks; repeat it for several (default count and sum)",
-       [&settings](const std::string& name) {
-         for (const Figure figure : kFigures) {
-           if (FigureName(figure) == name) settings.gate.on.push_back(figure);
-         }
-         settings.gate_tuned = true;
-       },
-       figures},
-      {"min-change", "N", "Let a rise of less than N pass; times are in nanoseconds",
-       [&settings](const std::string& word) {
-         settings.gate.min_change = ParseCount(word);
-         settings.gate_tuned = true;
-       }}};
+  return {{"fail-above", "PERCENT",
+           "Exit with 1 if a key or a category's total rises by more, and with 2 if the "
+           "comparison proves nothing",
+           [&settings](const std::string& percent) {
+             const Gate refuses_a_bad_one(percent);
+             settings.limit = percent;
+           }},
+          Choice("on", "FIGURE",
+                 "What --fail-above checks; repeat it for several (default count and sum)",
+                 kFigures, FigureName,
+                 [&settings](Figure figure) {
+                   settings.gate.on.push_back(figure);
+                   settings.gate_tuned = true;
+                 }),
+          {"min-change", "N", "Let a rise of less than N pass; times are in nanoseconds",
+           [&settings](const std::string& word) {
+             settings.gate.min_change = ParseCount(word);
+             settings.gate_tuned = true;
+           }}};
 }
 
 }  // namespace

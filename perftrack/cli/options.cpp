@@ -47,6 +47,18 @@ Option Seconds(std::string name, std::string help, std::chrono::milliseconds& ta
           }};
 }
 
+std::chrono::milliseconds ParseDuration(const std::string& word) {
+  constexpr std::pair<std::string_view, double> kUnits[] = {
+      {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 3.6e6}, {"", 1e3}};
+  for (const auto& [unit, ms] : kUnits) {
+    if (!word.ends_with(unit)) continue;
+    const auto number = text::Parse<double>(word.substr(0, word.size() - unit.size()));
+    if (!number || !(*number >= 0 && *number * ms <= 1e12)) break;
+    return std::chrono::milliseconds(std::llround(*number * ms));
+  }
+  throw Error(fmt::format("{} is not a time such as 100ms, 1.5s, 2m or 1h", text::Excerpt(word)));
+}
+
 Option OutputOption(std::string help, Destination& target) {
   const auto set = [&target](const std::string& file) {
     if (file.empty()) throw Error("the file name is empty");
@@ -88,11 +100,6 @@ Options Presentation::Declare(Words formats) {
       {"top", "N",
        "Show N rows of each table, or 0 for all (default 20 in table and markdown, else all)",
        [this](const std::string& word) { options_.top = ParseCount(word); }},
-      {"by",
-       "module",
-       "Split keys by the executable or library that recorded them",
-       [this](const std::string&) { options_.modules = Modules::kSplit; },
-       {"module"}},
       {"costs",
        "dlr|FILE",
        "Estimate time with the DLR's costs, or a file from calibrate",
@@ -100,7 +107,41 @@ Options Presentation::Declare(Words formats) {
          costs_ = source == "dlr" ? CostModel::Dlr() : LoadCosts(source);
        },
        {"dlr"}}};
-  return Join({layout, selection_.Declare()});
+  return Join({layout, selection_.Declare(), DeclareQuestions()});
+}
+
+Options Presentation::DeclareQuestions() {
+  return {Choice("by", "SPLIT", "Divide each key's figures by this; repeat it for several", kSplits,
+                 SplitName, [this](Split split) { options_.by = options_.by.With({split}); }),
+          {"since", "TIME", "Keep only the series from this time after the start, such as 1.5s",
+           [this](const std::string& word) { since_ = ParseDuration(word); }},
+          {"until", "TIME", "Keep only the series up to this time",
+           [this](const std::string& word) { until_ = ParseDuration(word); }},
+          {"group", "REGEX", "Rename a key that matches to the match's first (group), and add up",
+           [this](const std::string& pattern) {
+             Group(Snapshot(), pattern);  // It refuses a bad one.
+             groups_.push_back(pattern);
+           }},
+          {"per", "CATEGORY[/KEY]", "Also show each figure divided by this count",
+           [this](const std::string& divisor) { per_ = divisor; }},
+          Choice("sort", "FIGURE", "The order of rows", kOrders, OrderName,
+                 [this](Order order) { options_.sort = order; })};
+}
+
+Snapshot Presentation::Prepare(const Snapshot& snapshot) const {
+  Snapshot whole = WithCosts(snapshot, costs_);
+  if (has_window()) whole = Window(whole, since_.value_or(std::chrono::milliseconds(0)), until_);
+  const auto grouped = [&](Snapshot keys) {
+    for (const std::string& pattern : groups_) keys = Group(keys, pattern);
+    return keys;
+  };
+  if (!per_) return grouped(whole);
+  if (groups_.empty()) return Per(whole, *per_);
+  try {
+    return Per(grouped(whole), *per_);
+  } catch (const Error&) {
+    return grouped(Per(whole, *per_));  // The divisor may be a key that a group takes in.
+  }
 }
 
 Option Presentation::OnlyFor(const std::string& format, Option option) {
@@ -142,7 +183,10 @@ void Presentation::CheckReport(const Destination& destination) const {
       throw Error(fmt::format("--{} needs --format {}", option, format));
   }
   std::ostringstream trial;
-  perftrack::WriteReport(Snapshot(), trial, destination.Suit(options_));
+  const Snapshot sample =
+      per_ ? Per({{"a", "a", 1}}, "a").Select([](const Record&) { return false; }) : Snapshot();
+  perftrack::WriteReport(sample, trial, destination.Suit(options_));
+  if (since_ && until_ && *since_ >= *until_) throw Error("--since must be before --until");
 }
 
 void Presentation::SayMisses(std::span<const Snapshot> snapshots) const {
@@ -150,8 +194,9 @@ void Presentation::SayMisses(std::span<const Snapshot> snapshots) const {
 }
 
 void Presentation::WriteReport(const Snapshot& snapshot, const Destination& destination) const {
-  SayMisses({&snapshot, 1});
-  const Snapshot shown = Price(filter().Apply(snapshot));
+  const Snapshot prepared = Prepare(snapshot);
+  SayMisses({&prepared, 1});
+  const Snapshot shown = filter().Apply(prepared);
   const bool wrote = destination.Write(
       [&](std::ostream& out) { perftrack::WriteReport(shown, out, destination.Suit(options_)); });
   if (!wrote && !shown.empty()) {

@@ -18,8 +18,25 @@ Options Join(std::initializer_list<Options> groups);
 std::uint64_t ParseCount(const std::string& word);
 
 Option Flag(std::string name, std::string help, bool& target);
+// An option whose values are the names of an enumeration's.
+template <class Enum, std::size_t kSize, class Set>
+Option Choice(std::string name, std::string value, std::string help, const Enum (&all)[kSize],
+              std::string_view (*name_of)(Enum), Set set) {
+  Words names;
+  for (const Enum choice : all) names.emplace_back(name_of(choice));
+  const auto choose = [&all, name_of, set](const std::string& word) {
+    for (const Enum choice : all) {
+      if (name_of(choice) == word) set(choice);
+    }
+  };
+  return {std::move(name), std::move(value), std::move(help), choose, names};
+}
+
 Option Seconds(std::string name, std::string help, std::chrono::milliseconds& target,
                std::chrono::milliseconds least);
+// Such as "100ms", "1.5s", "2m" or "1h". A bare number is seconds. Throws Error.
+std::chrono::milliseconds ParseDuration(const std::string& word);
+
 Option OutputOption(std::string help, Destination& target);
 Options InputOptions(LoadOptions& target);
 
@@ -47,22 +64,30 @@ class Presentation {
   void CheckReport(const Destination& destination) const;
 
   const Filter& filter() const { return selection_.filter(); }
-  Snapshot Price(const Snapshot& snapshot) const { return WithCosts(snapshot, costs_); }
+
+  // All that comes before the filter: the costs, the window, the groups and the divisor.
+  Snapshot Prepare(const Snapshot& snapshot) const;
 
   // Says on stderr which parts of the filter match nothing.
   void SayMisses(std::span<const Snapshot> snapshots) const;
 
   void WriteReport(const Snapshot& snapshot, const Destination& destination) const;
 
+  bool has_window() const { return since_ || until_; }
   const ReportOptions& options() const { return options_; }
 
  private:
   Options Declare(Words formats);
+  Options DeclareQuestions();
   Option OnlyFor(const std::string& format, Option option);
   Option VmTableOption(const std::string& name, bool VmTables::*table);
 
   Selection selection_;
   CostModel costs_;
+  std::optional<std::chrono::milliseconds> since_;
+  std::optional<std::chrono::milliseconds> until_;
+  Words groups_;
+  std::optional<std::string> per_;
   ReportOptions options_{.warn = Say};
   bool vm_table_chosen_ = false;
   std::vector<std::pair<std::string, std::string>> needs_;  // An option in use, and its format.

@@ -1,5 +1,6 @@
 // RFC 4180, for spreadsheets and data frames.
 #include "perftrack/export/output_format.hpp"
+#include "perftrack/query/parts.hpp"
 #include "perftrack/query/section.hpp"
 #include "perftrack/text/decimal.hpp"
 #include "perftrack/text/name.hpp"
@@ -13,17 +14,25 @@ using text::Output;
 // Spreadsheets in some locales split at semicolons.
 constexpr std::string_view kQuoted = ",\";";
 
-// An apostrophe gets one too, so that the reader can always take one off.
+// The signs that start a formula, also in their full-width forms. An apostrophe is among them, so
+// that a reader can always take one off.
 bool NeedsApostrophe(std::string_view text) {
-  const std::size_t start = text.find_first_not_of(' ');
-  if (start == std::string_view::npos) return false;
-  const char first = text[start];
-  return first == '=' || first == '+' || first == '-' || first == '@' || first == '\'';
+  text.remove_prefix(std::min(text.find_first_not_of(" \""), text.size()));
+  constexpr std::array kSigns{"=", "+", "-", "@", "'", "＝", "＋", "－", "＠"};
+  return std::any_of(kSigns.begin(), kSigns.end(),
+                     [&](const char* sign) { return text.starts_with(sign); });
 }
 
+// A spreadsheet that splits at semicolons ignores quotes that come after a comma. To it, each
+// semicolon starts a cell.
 std::string Cell(std::string_view bytes) {
-  std::string text = text::Escape(bytes);
-  if (NeedsApostrophe(text)) text.insert(0, 1, '\'');
+  const std::string escaped = text::Escape(bytes);
+  std::string text;
+  for (std::size_t at = 0; at < escaped.size(); text += escaped[at++]) {
+    if ((at == 0 || escaped[at - 1] == ';') &&
+        NeedsApostrophe(std::string_view(escaped).substr(at)))
+      text += '\'';
+  }
   if (text.find_first_of(kQuoted) == std::string::npos) return text;
   return '"' + text::MarkEach(text, "\"", '"') + '"';
 }
@@ -31,7 +40,30 @@ std::string Cell(std::string_view bytes) {
 void WriteCell(Output& out, std::string_view bytes) {
   static constexpr text::PlainNames kPlain(kQuoted);
   if (bytes.empty()) return;
-  kPlain.Has(bytes) && !NeedsApostrophe(bytes) ? out.Write(bytes) : out.Write(Cell(bytes));
+  // No letter or digit is a sign.
+  const bool harmless = bytes.front() >= 'A' || !NeedsApostrophe(bytes);
+  kPlain.Has(bytes) && harmless ? out.Write(bytes) : out.Write(Cell(bytes));
+}
+
+// The columns that only a split adds. The module always has one.
+std::vector<Split> WriteSplitTitles(Output& out, Splits by) {
+  std::vector<Split> splits = by.Without({Split::kModule}).List();
+  for (const Split split : splits) out.Print(",{}", SplitName(split));
+  return splits;
+}
+
+template <class Item>
+void WriteParts(Output& out, const Item& item, std::span<const Split> splits) {
+  for (const Split split : splits) {
+    out.Write(',');
+    WriteCell(out, query::PartText(split, PartOf(item, split)));
+  }
+}
+
+void WriteRatio(Output& out, std::optional<Int128> figure, std::uint64_t divisor) {
+  out.Write(',');
+  if (figure && divisor != 0)
+    out.Print("{}", static_cast<double>(*figure) / static_cast<double>(divisor));
 }
 
 // A cell after its comma, which is empty unless the figure applies.
@@ -62,14 +94,17 @@ void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
   WriteIf(out, sampled && has_time, query::Margin(measures));
 }
 
-void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOptions&) {
+void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOptions& options) {
   Output out(stream);
   out.Write("category,key,kind,count,sum,min,max,p50,p90,p99,recursive,self,");
-  out.Write("timed,estimate,margin,module,total,open,lower_bound\r\n");
+  out.Write("timed,estimate,margin,module,total,open,lower_bound");
+  const std::vector<Split> splits = WriteSplitTitles(out, options.by);
+  const Divisors divisors(snapshot);
+  out.Write(divisors ? ",per,sum_per,time_per,divisor\r\n" : "\r\n");
   for (const query::Section& section : query::Sections(snapshot)) {
     const std::string category = Cell(section.category) + ',';
     const std::string kind = fmt::format(",{},", KindName(section.kind));
-    for (const Record& record : section.records) {
+    const auto write = [&](const Record& record) {
       out.Write(category);
       WriteCell(out, record.key);
       out.Write(kind);
@@ -86,7 +121,20 @@ void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOp
       const bool scope = model::IsScope(record.kind);
       WriteIf(out, record.kind == Kind::kTimer, scope ? model::TotalNanoseconds(record) : 0);
       WriteIf(out, scope, scope ? record.measures->open : 0);
-      out.Write(record.lower_bound ? ",1\r\n" : ",\r\n");
+      out.Write(record.lower_bound ? ",1" : ",");
+      WriteParts(out, record, splits);
+      if (divisors) {
+        const std::uint64_t divisor = divisors.For(record);
+        for (const Figure figure : {Figure::kCount, Figure::kSum, Figure::kTime})
+          WriteRatio(out, FigureOf(record, figure), divisor);
+        WriteIf(out, true, divisor);
+      }
+      out.Write("\r\n");
+    };
+    if (options.sort) {
+      for (const Record* record : Sort(section.records, *options.sort)) write(*record);
+    } else {
+      for (const Record& record : section.records) write(record);
     }
   }
   out.Finish();
@@ -99,7 +147,8 @@ void WriteSides(Output& out, const query::Delta& delta, Figure figure) {
   }
 }
 
-void WriteDelta(Output& out, const query::Delta& delta, std::string_view level) {
+void WriteDelta(Output& out, const query::Delta& delta, std::string_view level,
+                std::span<const Split> splits) {
   WriteCell(out, delta.category);
   out.Write(',');
   WriteCell(out, delta.key);
@@ -117,23 +166,34 @@ void WriteDelta(Output& out, const query::Delta& delta, std::string_view level) 
   }
   out.Write(',');
   out.Write(delta.lower_bound_sides());
+  WriteParts(out, delta, splits);
+  if (delta.per) {
+    for (const query::Side* side : {&delta.before, &delta.after})
+      WriteRatio(out, delta.Of(*side, Figure::kCount), side->divisor);
+    out.Print(",{},{}", delta.before.divisor, delta.after.divisor);
+  }
   out.Write("\r\n");
 }
 
-void WriteChanges(const query::Comparison& comparison, std::ostream& stream, const ReportOptions&) {
+void WriteChanges(const query::Comparison& comparison, std::ostream& stream,
+                  const ReportOptions& options) {
   Output out(stream);
   out.Write("category,key,kind,level,status,before,after,change,");
   out.Write("time_before,time_after,margin,module,open_before,open_after,");
   out.Write("sum_before,sum_after,p50_before,p50_after,p99_before,p99_after,");
-  out.Write("max_before,max_after,lower_bound\r\n");
-  for (const query::Delta& total : comparison.totals()) WriteDelta(out, total, "category");
-  for (std::size_t i = 0; i < comparison.shown(); ++i) WriteDelta(out, comparison.Key(i), "key");
+  out.Write("max_before,max_after,lower_bound");
+  const std::vector<Split> splits = WriteSplitTitles(out, options.by);
+  if (!comparison.per().empty()) out.Write(",per_before,per_after,divisor_before,divisor_after");
+  out.Write("\r\n");
+  for (const query::Delta& total : comparison.totals()) WriteDelta(out, total, "category", splits);
+  for (std::size_t i = 0; i < comparison.shown(); ++i)
+    WriteDelta(out, comparison.Key(i), "key", splits);
   out.Finish();
 }
 
 }  // namespace
 
 extern const OutputFormat kCsv{
-    .report = WriteRecords, .diff = WriteChanges, .shows_notices = false};
+    .report = WriteRecords, .diff = WriteChanges, .shows_notices = false, .has_rows = true};
 
 }  // namespace perftrack::exporting

@@ -22,7 +22,8 @@ constexpr OutputFormat kDocumentFormat{
     .report = WriteInStyle<Style, Snapshot, present::ComposeReport>,
     .diff = WriteInStyle<Style, query::Comparison, present::ComposeDiff>,
     .trim = std::nullopt,
-    .default_top = 20};
+    .default_top = 20,
+    .has_rows = true};
 
 }  // namespace perftrack::exporting
 

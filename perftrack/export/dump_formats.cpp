@@ -6,7 +6,7 @@ namespace {
 
 constexpr OutputFormat Dump(decltype(OutputFormat::report) report,
                             query::Rest rest = query::Rest::kDropTimers) {
-  return {.report = report, .trim = rest, .modules = ModuleUse::kAlwaysSummed};
+  return {.report = report, .trim = rest, .splits = SplitUse::kNone};
 }
 
 }  // namespace

@@ -139,9 +139,9 @@ void WriteDelta(Output& out, const query::Delta& delta) {
 }
 
 void BeginPage(Output& out, std::string_view type, const present::Remarks& remarks,
-               const Snapshot& newest, Modules modules) {
+               const Snapshot& newest, Splits by) {
   out.Write(kHtmlBeforeData);
-  out.Print(R"({{"type":"{}","byModule":{})", type, modules == Modules::kSplit);
+  out.Print(R"({{"type":"{}","byModule":{})", type, by.Has(Split::kModule));
   const auto write_string = [&](const std::string& text) { WriteString(out, text); };
   WriteJsonList(out, "notices", remarks.notices, write_string);
   WriteJsonList(out, "footnotes", remarks.footnotes, write_string);
@@ -164,7 +164,7 @@ void EndPage(Output& out) {
 
 void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const ReportOptions& options) {
   Output out(stream);
-  BeginPage(out, "report", present::RemarksOn(snapshot), snapshot, options.modules);
+  BeginPage(out, "report", present::RemarksOn(snapshot), snapshot, options.by);
   WriteJsonList(out, "sections", query::SummariesByTime(snapshot),
                 [&](const query::Summary& summary) { WriteSection(out, summary); });
   WriteTree(out, "tree", query::ScopeTree(snapshot, Kind::kTimer));
@@ -175,7 +175,7 @@ void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const Repor
 void WriteDiffData(const query::Comparison& comparison, std::ostream& stream,
                    const ReportOptions& options) {
   Output out(stream);
-  BeginPage(out, "diff", present::RemarksOn(comparison), comparison.after(), options.modules);
+  BeginPage(out, "diff", present::RemarksOn(comparison), comparison.after(), options.by);
   out.Print(R"(,"leftOut":{})", comparison.left_out());
   WriteJsonList(out, "totals", comparison.totals(),
                 [&](const query::Delta& total) { WriteDelta(out, total); });
@@ -190,6 +190,6 @@ void WriteDiffData(const query::Comparison& comparison, std::ostream& stream,
 
 }  // namespace
 
-extern const OutputFormat kHtml{.report = WriteReportData, .diff = WriteDiffData};
+extern const OutputFormat kHtml{.report = WriteReportData, .diff = WriteDiffData, .has_rows = true};
 
 }  // namespace perftrack::exporting

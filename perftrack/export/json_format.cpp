@@ -3,6 +3,7 @@
 
 #include "perftrack/export/output_format.hpp"
 #include "perftrack/present/remarks.hpp"
+#include "perftrack/query/parts.hpp"
 #include "perftrack/text/json.hpp"
 #include "perftrack/text/json_list.hpp"
 
@@ -40,6 +41,10 @@ void WriteFigures(Output& out, const query::Delta& delta) {
       out.Print(R"(,"{}_after":{})", FigureName(figure), *after);
     }
   }
+  if (delta.per) {
+    out.Print(R"(,"divisor_before":{},"divisor_after":{})", delta.before.divisor,
+              delta.after.divisor);
+  }
   if (const std::string_view sides = delta.lower_bound_sides(); !sides.empty()) {
     out.Print(R"(,"lower_bound":"{}")", sides);
   }
@@ -50,6 +55,11 @@ void WriteChanges(const query::Comparison& comparison, std::ostream& stream,
                   const ReportOptions& options) {
   Output out(stream);
   out.Print(R"({{"format":"perftrack-diff","version":1,"left_out":{})", comparison.left_out());
+  if (!comparison.per().empty()) {
+    out.Write(R"(,"per":)");
+    WriteJsonText(out, comparison.per());
+  }
+  const std::vector<Split> splits = options.by.List();
   WriteJsonList(out, "notices", present::RawNotices(comparison),
                 [&](const std::string& notice) { WriteJsonText(out, notice); });
   WriteJsonList(out, "categories", comparison.totals(), [&](const query::Delta& total) {
@@ -60,9 +70,9 @@ void WriteChanges(const query::Comparison& comparison, std::ostream& stream,
     const query::Delta delta = comparison.Key(rank);
     out.Write("\n {\"key\":");
     WriteJsonText(out, delta.key);
-    if (options.modules == Modules::kSplit) {
-      out.Write(R"(,"module":)");
-      WriteJsonText(out, delta.module);
+    for (const Split split : splits) {
+      out.Print(R"(,"{}":)", SplitName(split));
+      WriteJsonText(out, query::PartText(split, PartOf(delta, split)));
     }
     out.Write(',');
     WriteFigures(out, delta);
@@ -74,6 +84,6 @@ void WriteChanges(const query::Comparison& comparison, std::ostream& stream,
 }  // namespace
 
 extern const OutputFormat kJson{
-    .report = WriteSnapshot, .diff = WriteChanges, .modules = ModuleUse::kAlwaysSplit};
+    .report = WriteSnapshot, .diff = WriteChanges, .splits = SplitUse::kAll};
 
 }  // namespace perftrack::exporting

@@ -9,18 +9,24 @@
 
 namespace perftrack::exporting {
 
-enum class ModuleUse : std::uint8_t { kAsAsked, kAlwaysSplit, kAlwaysSummed };
+enum class SplitUse : std::uint8_t {
+  kAsAsked,
+  kAsAskedWithSeries,  // By interval too, if that was recorded.
+  kAll,
+  kNone,
+};
 
 struct OutputFormat {
-  // The snapshot comes with its modules summed, and trimmed to `top`, as the fields below say.
+  // The snapshot comes split, and trimmed to `top`, as the fields below say.
   void (*report)(const Snapshot&, std::ostream&, const ReportOptions&) = nullptr;
   void (*diff)(const query::Comparison&, std::ostream&, const ReportOptions&) = nullptr;
 
   // Unset if the writer takes the whole snapshot, and leaves rows out itself.
   std::optional<query::Rest> trim = query::Rest::kAddUp;
-  ModuleUse modules = ModuleUse::kAsAsked;
+  SplitUse splits = SplitUse::kAsAsked;
   std::size_t default_top = 0;
   bool shows_notices = true;
+  bool has_rows = false;  // Only then can a report be sorted, or show what Per adds.
 };
 
 }  // namespace perftrack::exporting

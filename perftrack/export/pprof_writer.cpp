@@ -6,10 +6,12 @@
 
 #include "perftrack/export/gzip.hpp"
 #include "perftrack/export/output_format.hpp"
+#include "perftrack/model/parts.hpp"
 #include "perftrack/present/remarks.hpp"
 #include "perftrack/query/scope_tree.hpp"
 #include "perftrack/query/section.hpp"
 #include "perftrack/text/name.hpp"
+#include "perftrack/text/scan.hpp"
 
 namespace perftrack::exporting {
 namespace {
@@ -29,7 +31,8 @@ enum ProfileField : std::uint8_t {
 enum ValueTypeField : std::uint8_t { kType = 1, kUnit = 2 };
 enum SampleField : std::uint8_t { kStack = 1, kValues = 2, kLabel = 3 };
 enum LabelField : std::uint8_t { kLabelKey = 1, kLabelText = 2 };
-enum FrameField : std::uint8_t { kId = 1, kLineFunction = 1, kFunctionName = 2, kLocationLine = 4 };
+enum FunctionField : std::uint8_t { kId = 1, kFunctionName = 2, kFunctionFile = 4 };
+enum LocationField : std::uint8_t { kLocationLine = 4, kLineFunction = 1, kLineNumber = 2 };
 
 // By kind. Each has sample types of its own, so that pprof never adds one kind to another.
 constexpr std::array<const char*, 4> kCountTypes{"events", "values", "calls", "sampled_calls"};
@@ -42,7 +45,10 @@ Int128 CostInNanoseconds(const Record& record) {
 // Fields may come in any order, so strings, frames and samples are written as they are met.
 class ProfileWriter {
  public:
-  ProfileWriter(std::ostream& out, Modules modules) : gzip_(out), modules_(modules) {
+  ProfileWriter(std::ostream& out, Splits by)
+      : gzip_(out),
+        labels_(by.Without({Split::kStack}).List()),
+        by_caller_(by != by.Without(model::kCallerSplits)) {
     AddString("");
   }
 
@@ -52,7 +58,9 @@ class ProfileWriter {
                            query::ScopeTree(snapshot, Kind::kSampled)};
     AddSampleTypes(sections, trees);
     for (const query::Section& section : sections) AddSection(section);
-    for (const query::ScopeTree& tree : trees) AddTree(tree);
+    for (const query::ScopeTree& tree : trees) {
+      if (!by_caller_) AddTree(tree);
+    }
 
     const present::Remarks remarks = present::RemarksOn(snapshot);
     for (const std::string& notice : remarks.notices) AddComment(notice);
@@ -107,18 +115,26 @@ class ProfileWriter {
     profile_.add_uint64(kDefaultSampleType, names[counted[0] || time == kNoColumn ? 0 : time]);
   }
 
-  // Scopes are in the trees, except timers of unknown nesting. Those get calls and no time, since
-  // pprof would add their times up.
+  // Unless they are split by caller, scopes are in the trees. Timers of unknown nesting are not.
+  // They get calls and no time, since pprof would add their times up.
   void AddSection(const query::Section& section) {
     static constexpr text::PlainNames kPlain;
-    std::array<std::uint64_t, 2> stack{AddFrame(text::ShowName(section.category))};
+    const std::uint64_t category = AddFrame(text::ShowName(section.category));
+    const bool scopes = model::IsScope(section.kind);
+    std::vector<std::uint64_t> stack;
     for (const Record& record : section.records) {
       const std::uint64_t count =
-          model::IsScope(record.kind) ? record.measures->unknown_nesting : record.count;
-      if (count == 0) continue;
-      stack[1] =
-          kPlain.Has(record.key) ? AddFrame(record.key) : AddFrame(text::ShowName(record.key));
-      AddSample(stack, section.kind, count, CostInNanoseconds(record), record.module);
+          scopes && !by_caller_ ? record.measures->unknown_nesting : record.count;
+      const Int128 ns = scopes && by_caller_ ? record.measures->self_ns : CostInNanoseconds(record);
+      if (count == 0 && ns == 0) continue;
+      stack.clear();
+      for (const model::StackFrame& frame : model::FramesOf(PartOf(record, Split::kStack))) {
+        stack.push_back(SharedFrame(frame));
+      }
+      stack.push_back(category);
+      stack.push_back(kPlain.Has(record.key) ? AddFrame(record.key)
+                                             : AddFrame(text::ShowName(record.key)));
+      AddSample(stack, record, count, ns);
     }
   }
 
@@ -128,39 +144,55 @@ class ProfileWriter {
       stack.resize(node.depth);
       // Readers join frames of the same name.
       stack.push_back(AddFrame(tree.FrameName(node)));
-      AddSample(stack, node.kind, node.calls, node.self_ns, node.module);
+      AddSample(stack, node, node.calls, node.self_ns);
     }
   }
 
   // `stack` begins with the root.
-  void AddSample(std::span<const std::uint64_t> stack, Kind kind, Int128 count, Int128 ns,
-                 std::string_view module) {
-    const bool labelled = modules_ == Modules::kSplit && !module.empty();
-    const std::uint64_t label_key = labelled ? Shared("module") : 0;
-    const std::uint64_t label = labelled ? Shared(module) : 0;
+  template <class Item>
+  void AddSample(std::span<const std::uint64_t> stack, const Item& item, Int128 count, Int128 ns) {
+    const Kind kind = item.kind;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> labels;
+    for (const Split split : labels_) {
+      const std::string_view part = PartOf(item, split);
+      if (!part.empty()) labels.emplace_back(Shared(SplitName(split)), Shared(part));
+    }
     std::array<std::uint64_t, kNoColumn + 1> values{};
     values[count_column_[static_cast<std::size_t>(kind)]] = Clamp(count);
     values[time_column_[static_cast<std::size_t>(kind)]] = Clamp(ns);
     pbf_writer sample(profile_, kSample);
     sample.add_packed_uint64(kStack, stack.rbegin(), stack.rend());
     sample.add_packed_uint64(kValues, values.data(), values.data() + columns_);
-    if (!labelled) return;
-    pbf_writer module_label(sample, kLabel);
-    module_label.add_uint64(kLabelKey, label_key);
-    module_label.add_uint64(kLabelText, label);
+    for (const auto& [key, text] : labels) {
+      pbf_writer label(sample, kLabel);
+      label.add_uint64(kLabelKey, key);
+      label.add_uint64(kLabelText, text);
+    }
+  }
+
+  std::uint64_t SharedFrame(const model::StackFrame& frame) {
+    const auto [found, added] = frames_.try_emplace({frame.function, frame.position});
+    if (!added) return found->second;
+    const std::size_t colon = frame.position.rfind(':');
+    const auto line = text::Parse<std::uint64_t>(frame.position.substr(colon + 1));
+    const std::uint64_t file = line ? Shared(frame.position.substr(0, colon)) : 0;
+    return found->second = AddFrame(text::ShowName(frame.function), file, line.value_or(0));
   }
 
   // A function and its location, whose ids are both the number of the name's string. With no system
   // name, pprof leaves templates and parameters in the name.
-  std::uint64_t AddFrame(std::string_view name) {
+  std::uint64_t AddFrame(std::string_view name, std::uint64_t file = 0, std::uint64_t line = 0) {
     const std::uint64_t id = AddString(name);
     pbf_writer function(profile_, kFunction);
     function.add_uint64(kId, id);
     function.add_uint64(kFunctionName, id);
+    if (file != 0) function.add_uint64(kFunctionFile, file);
     function.commit();
     pbf_writer location(profile_, kLocation);
     location.add_uint64(kId, id);
-    pbf_writer(location, kLocationLine).add_uint64(kLineFunction, id);
+    pbf_writer position(location, kLocationLine);
+    position.add_uint64(kLineFunction, id);
+    if (line != 0) position.add_uint64(kLineNumber, line);
     return id;
   }
 
@@ -188,7 +220,9 @@ class ProfileWriter {
   }
 
   GzipOutput gzip_;
-  Modules modules_;
+  std::vector<Split> labels_;
+  bool by_caller_;
+  std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> frames_;
   std::string buffer_;
   pbf_writer profile_{buffer_};
   std::uint64_t strings_ = 0;
@@ -200,7 +234,7 @@ class ProfileWriter {
 };
 
 void WriteProfile(const Snapshot& snapshot, std::ostream& out, const ReportOptions& options) {
-  ProfileWriter(out, options.modules).Write(snapshot);
+  ProfileWriter(out, options.by).Write(snapshot);
 }
 
 }  // namespace

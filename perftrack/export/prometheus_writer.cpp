@@ -6,6 +6,7 @@
 #include "perftrack/model/edges.hpp"
 #include "perftrack/model/prices.hpp"
 #include "perftrack/present/remarks.hpp"
+#include "perftrack/query/parts.hpp"
 #include "perftrack/query/section.hpp"
 #include "perftrack/report/provenance.hpp"
 #include "perftrack/text/decimal.hpp"
@@ -40,8 +41,8 @@ class Exposition {
  public:
   using Keep = std::function<bool(const Record&)>;  // Empty for all.
 
-  Exposition(const Snapshot& snapshot, Output& out, Modules modules)
-      : sections_(query::Sections(snapshot)), out_(out), modules_(modules) {}
+  Exposition(const Snapshot& snapshot, Output& out, Splits by)
+      : sections_(query::Sections(snapshot)), out_(out), splits_(by.List()) {}
 
   // A counter or a gauge with a series for each record of a kind that `keep` holds for.
   template <class Figure>
@@ -123,8 +124,9 @@ class Exposition {
         if (!std::exchange(begun, true)) BeginFamily(name, type, help);
         labels_.erase(shared);
         AppendLabelValue(labels_, record.key);
-        if (modules_ == Modules::kSplit) {
-          AppendLabelValue(labels_.append("\",module=\""), record.module);
+        for (const Split split : splits_) {
+          labels_.append("\",").append(SplitName(split)).append("=\"");
+          AppendLabelValue(labels_, query::PartText(split, PartOf(record, split)));
         }
         labels_ += '"';
         write(record);
@@ -134,7 +136,7 @@ class Exposition {
 
   std::vector<query::Section> sections_;
   Output& out_;
-  Modules modules_;
+  std::vector<Split> splits_;
   std::string labels_;  // Of the series in hand, without the closing brace.
 };
 
@@ -147,7 +149,7 @@ void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOp
   const auto count = [](const Record& record) { return record.count; };
   const auto self = [](const Record& scope) { return scope.measures->self_ns; };
   const auto open = [](const Record& scope) { return scope.measures->open; };
-  Exposition metrics(snapshot, out, options.modules);
+  Exposition metrics(snapshot, out, options.by);
 
   metrics.Numbers(Kind::kEvent, "perftrack_events_total", "Events recorded.", kAsIs, count);
   // Estimates are gauges: a new price or sample can lower one, and rate() would see a reset.

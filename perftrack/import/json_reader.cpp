@@ -2,11 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <numeric>
 
 #include "perftrack/import/json_parser.hpp"
 #include "perftrack/import/readers.hpp"
 #include "perftrack/model/notices.hpp"
+#include "perftrack/model/parts.hpp"
 #include "perftrack/model/totals.hpp"
 
 namespace perftrack::importing {
@@ -124,9 +126,20 @@ class SnapshotReader {
     json_.Array(array, [&](JsonValue v) { texts.emplace_back(json_.Text(v)); });
   }
 
+  // Null if it is empty.
+  const Context* ReadContext(JsonValue object, Context& context) {
+    const auto part = [&](Split split) {
+      return Optional(SplitName(split), TextInto(model::PartIn(context, split)));
+    };
+    json_.Object(object, part(Split::kProcess), part(Split::kThread), part(Split::kScope),
+                 part(Split::kStack), part(Split::kInterval));
+    return context != Context{} ? &context : nullptr;
+  }
+
   void ReadGroup(JsonValue object) {
     Record group;
-    int names_read = 0;
+    Context context;
+    int names_read = json_.version() == 1 ? 1 : 0;  // Version 1 has no context to wait for.
     const auto add = [&](Record& record) {
       if (group.kind == Kind::kEvent && record.measures) {
         throw Error("an event has fields that only values and scopes have");
@@ -134,6 +147,7 @@ class SnapshotReader {
       record.category = group.category;
       record.kind = group.kind;
       record.module = group.module;
+      record.context = group.context;
       if (record.measures && model::IsScope(record.kind) && json_.version() == 1)
         UpgradeScope(record);
       sum_.Add(record);
@@ -149,10 +163,15 @@ class SnapshotReader {
         Required("kind",
                  [&](JsonValue v) { group.kind = Named(name(v), Kind::kSampled, KindName); }),
         Optional("module", [&](JsonValue v) { group.module = name(v); }),
+        Optional("context",
+                 [&](JsonValue v) {
+                   ++names_read;
+                   group.context = ReadContext(v, context);
+                 }),
         Required("records", [&](JsonValue records) {
           json_.Array(records, [&](JsonValue v) {
             ReadRecord(v, record);
-            names_read == 3 ? add(record) : early.push_back(record);
+            names_read >= 4 ? add(record) : early.push_back(record);
           });
         }));
     std::for_each(early.begin(), early.end(), add);
@@ -227,6 +246,10 @@ class SnapshotReader {
     json_.Object(object, Required("parent", read_parent), Optional("kind", read_kind),
                  Required("category", TextInto(node.category)), Required("key", TextInto(node.key)),
                  Optional("module", TextInto(node.module)),
+                 Optional("context",
+                          [&](JsonValue v) {
+                            node.context = ReadContext(v, node_contexts_.emplace_back());
+                          }),
                  Required("calls", CountInto(node.calls)),
                  Required("self_ns", [&](JsonValue v) { node.self_ns = JsonParser::Wide(v); }));
     if (node.parent != CallNode::kNoParent && call_tree_[node.parent].kind != node.kind) {
@@ -241,6 +264,7 @@ class SnapshotReader {
                  Required("command", [&](JsonValue v) { ReadTexts(v, process.command); }),
                  Required("runs", CountInto(process.runs)),
                  Required("wall_ns", CountInto(process.wall_ns)),
+                 Optional("resets", CountInto(process.resets)),
                  Optional("endings", Each(&SnapshotReader::ReadEnding)));
   }
 
@@ -286,6 +310,7 @@ class SnapshotReader {
   JsonParser& json_;
   Sum& sum_;
   std::vector<CallNode> call_tree_;
+  std::deque<Context> node_contexts_;
   Origin origin_;
 };
 

@@ -44,7 +44,7 @@ void ForEachTie(std::span<Item> items, Visit visit) {
   }
 }
 
-void SortByKeyAndModule(std::span<Item> all) {
+void SortByKeyAndParts(std::span<Item> all) {
   std::vector<std::pair<std::span<Item>, std::size_t>> pending{{all, 0}};
   while (!pending.empty()) {
     const std::span<Item> items = pending.back().first;
@@ -56,8 +56,9 @@ void SortByKeyAndModule(std::span<Item> all) {
       if ((tie[0].digit & 0xff) == kDigitBytes) {
         pending.emplace_back(tie, depth + kDigitBytes);
       } else {
-        std::sort(tie.begin(), tie.end(),
-                  [](const Item& a, const Item& b) { return a.record->module < b.record->module; });
+        std::sort(tie.begin(), tie.end(), [](const Item& a, const Item& b) {
+          return Identity(*a.record) < Identity(*b.record);
+        });
       }
     });
   }
@@ -88,7 +89,7 @@ std::vector<Item> Group(RecordList& records) {
 std::vector<Record> Assemble(RecordList& records, TextPool& pool) {
   std::vector<Item> items = Group(records);
   SortByDigit(items);
-  ForEachTie(items, SortByKeyAndModule);
+  ForEachTie(items, SortByKeyAndParts);
 
   std::vector<Record> sorted;
   sorted.reserve(items.size());

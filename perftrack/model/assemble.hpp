@@ -15,7 +15,7 @@ using RecordList =
                             boost::container::deque_options_t<boost::container::block_size<512>>>;
 
 // Puts records in a snapshot's order, adds up equal ones and drops empty ones. Their keys are
-// copied to `pool` in that order; their categories and modules must be shared text of it already.
+// copied to `pool` in that order; their categories, modules and contexts must be its own already.
 std::vector<Record> Assemble(RecordList& records, TextPool& pool);
 
 }  // namespace perftrack::model

@@ -46,18 +46,20 @@ void SnapshotBuilder::Add(const Record& record) {
   State& state = *state_;
   state.Remember(state.category, record.category);
   state.Remember(state.module, record.module);
+  const Context* context = record.context != nullptr ? state.text->Share(record.context) : nullptr;
   const auto matches = [&](std::size_t at) {
     const Record& known = *state.entries[at].record;
     return model::SameText(known.key, record.key) && known.kind == record.kind &&
            known.category.data() == state.category.data() &&
-           known.module.data() == state.module.data();
+           known.module.data() == state.module.data() && known.context == context;
   };
   // The files of one program list much the same keys in the same order, so what followed the last
   // record before mostly follows it again. That saves hashing, and the index's cache misses.
   std::size_t at = state.entries.empty() ? 0 : state.entries[state.last].next;
   if (state.entries.empty() || !matches(at)) {
     const std::uint64_t seed = reinterpret_cast<std::uintptr_t>(state.category.data()) * 0x10001 +
-                               (reinterpret_cast<std::uintptr_t>(state.module.data()) << 24);
+                               (reinterpret_cast<std::uintptr_t>(state.module.data()) << 24) +
+                               text::HashWord(reinterpret_cast<std::uintptr_t>(context), 0);
     at = state.index.FindOrAdd(model::HashText(record.key, seed), matches).first;
     if (!state.entries.empty()) state.entries[state.last].next = at;
   }
@@ -68,6 +70,7 @@ void SnapshotBuilder::Add(const Record& record) {
   state.entries.push_back({&added, at});
   added.category = state.category;
   added.module = state.module;
+  added.context = context;
   added.key = state.keys.Copy(record.key);
   if (added.kind == Kind::kEvent) {
     added.measures = nullptr;

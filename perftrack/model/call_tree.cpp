@@ -9,14 +9,21 @@ namespace perftrack::model {
 namespace {
 
 auto Path(const CallNode& node) {
-  return std::tie(node.parent, node.kind, node.category, node.key, node.module);
+  return std::tuple(node.parent, node.kind, node.category, node.key, node.module,
+                    ContextText{node.context});
 }
 
 }  // namespace
 
-std::size_t CallTreeBuilder::Add(const CallNode& node, TextPool* pool) {
+std::size_t CallTreeBuilder::Add(CallNode node, TextPool* pool) {
+  if (pool != nullptr && node.context != nullptr) {
+    Context context = *node.context;
+    context.scope = context.stack = {};
+    node.context = pool->Share(&context);
+  }
   const std::uint64_t hash =
-      HashText(node.key, HashText(node.module, HashText(node.category, node.parent)));
+      HashText(node.key, HashText(node.module, HashText(node.category, node.parent))) +
+      text::HashWord(reinterpret_cast<std::uintptr_t>(node.context), 0);
   const auto [index, added] =
       index_.FindOrAdd(hash, [&](std::size_t other) { return Path(nodes_[other]) == Path(node); });
   if (!added) {
@@ -62,3 +69,8 @@ std::vector<CallNode> CallTreeBuilder::Build() const {
 }
 
 }  // namespace perftrack::model
+
+bool perftrack::CallNode::operator==(const CallNode& other) const {
+  return model::Path(*this) == model::Path(other) && calls == other.calls &&
+         self_ns == other.self_ns;
+}

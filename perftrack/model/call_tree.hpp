@@ -12,8 +12,9 @@ namespace perftrack::model {
 class CallTreeBuilder {
  public:
   // Adds a node whose parent is an earlier result, and returns its index. With a pool, the text of
-  // a new node is kept there; without one, it must outlive the tree.
-  std::size_t Add(const CallNode& node, TextPool* pool = nullptr);
+  // a new node is kept there; without one, it must outlive the tree, and the contexts must all be
+  // one pool's.
+  std::size_t Add(CallNode node, TextPool* pool = nullptr);
 
   const CallNode& At(std::size_t index) const { return nodes_[index]; }
 

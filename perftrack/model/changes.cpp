@@ -36,18 +36,13 @@ std::optional<Int128> FigureOf(const Record& record, Figure figure) {
 namespace model {
 namespace {
 
-std::strong_ordering Order(const Record& a, const Record& b, Modules modules) {
+std::strong_ordering Compare(const Record& a, const Record& b, Splits by) {
   if (!SameText(a.category, b.category)) return a.category <=> b.category;
   if (a.kind != b.kind) return a.kind <=> b.kind;
   if (!SameText(a.key, b.key)) return a.key <=> b.key;
-  return modules == Modules::kSplit ? a.module <=> b.module : std::strong_ordering::equal;
-}
-
-bool Differ(const Record& a, const Record& b) {
-  if (a.count != b.count) return true;
-  if (!a.measures && a.cost_fs == b.cost_fs) return false;
-  return std::any_of(std::begin(kFigures), std::end(kFigures),
-                     [&](Figure figure) { return FigureOf(a, figure) != FigureOf(b, figure); });
+  if (by.empty()) return std::strong_ordering::equal;
+  return a.module != b.module ? a.module <=> b.module
+                              : ContextText{a.context} <=> ContextText{b.context};
 }
 
 ChangeSize SizeOf(RecordPair pair) {
@@ -57,37 +52,44 @@ ChangeSize SizeOf(RecordPair pair) {
   const auto sum = [](const Record& record) {
     return record.kind == Kind::kValue ? static_cast<double>(record.measures->values.sum()) : 0;
   };
-  return SizeOfChange(b.Seconds() - a.Seconds(), Int128{b.count} - a.count, sum(b) - sum(a));
+  const auto count = static_cast<double>(Int128{b.count} - a.count);
+  return {std::abs(b.Seconds() - a.Seconds()),
+          std::max(std::abs(count), std::abs(sum(b) - sum(a)))};
 }
 
 }  // namespace
 
-ChangeSize SizeOfChange(double time, Int128 count, double sum) {
-  return {std::abs(time), std::max(std::abs(static_cast<double>(count)), std::abs(sum))};
+bool Differ(RecordPair pair) {
+  if (pair.before == nullptr || pair.after == nullptr) return true;
+  const Record& a = *pair.before;
+  const Record& b = *pair.after;
+  if (a.count != b.count) return true;
+  if (!a.measures && a.cost_fs == b.cost_fs) return false;
+  return std::any_of(std::begin(kFigures), std::end(kFigures),
+                     [&](Figure figure) { return FigureOf(a, figure) != FigureOf(b, figure); });
 }
 
-void ForEachChange(std::span<const Record> before, std::span<const Record> after, Modules modules,
-                   const std::function<void(RecordPair)>& visit) {
+void ForEachPair(std::span<const Record> before, std::span<const Record> after, Splits by,
+                 const std::function<void(RecordPair)>& visit) {
   auto old = before.begin();
   auto now = after.begin();
   while (old != before.end() || now != after.end()) {
     const std::strong_ordering order = old == before.end()  ? std::strong_ordering::greater
                                        : now == after.end() ? std::strong_ordering::less
-                                                            : Order(*old, *now, modules);
-    const RecordPair pair{std::is_lteq(order) ? &*old++ : nullptr,
-                          std::is_gteq(order) ? &*now++ : nullptr};
-    if (pair.before == nullptr || pair.after == nullptr || Differ(*pair.before, *pair.after)) {
-      visit(pair);
-    }
+                                                            : Compare(*old, *now, by);
+    visit({std::is_lteq(order) ? &*old++ : nullptr, std::is_gteq(order) ? &*now++ : nullptr});
   }
 }
 
 std::vector<RankedPair> RankChanges(std::span<const Record> before, std::span<const Record> after,
-                                    Modules modules, std::size_t top) {
+                                    Splits by, std::size_t top, const SizePair& size) {
   std::vector<RankedPair> changes;
   changes.reserve(before.size() + after.size());
-  ForEachChange(before, after, modules, [&](RecordPair pair) {
-    changes.push_back({pair, SizeOf(pair), changes.size()});
+  ForEachPair(before, after, by, [&](RecordPair pair) {
+    const auto change = size           ? size(pair)
+                        : Differ(pair) ? std::optional(SizeOf(pair))
+                                       : std::nullopt;
+    if (change) changes.push_back({pair, *change, changes.size()});
   });
   const auto larger = [](const RankedPair& a, const RankedPair& b) {
     return a.size != b.size ? a.size > b.size : a.place < b.place;

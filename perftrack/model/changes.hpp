@@ -24,22 +24,26 @@ struct ChangeSize {
   friend auto operator<=>(const ChangeSize&, const ChangeSize&) = default;
 };
 
-PERFTRACK_CXX_API ChangeSize SizeOfChange(double time, Int128 count, double sum);
-
 struct RankedPair : RecordPair {
   ChangeSize size;
   std::size_t place = 0;  // In the order of the snapshots, which settles ties.
 };
 
-// The pairs that differ in any figure. The `top` largest come first and in order; 0 means all.
-// Unless modules are split, each side must have one record for each key.
-PERFTRACK_CXX_API std::vector<RankedPair> RankChanges(std::span<const Record> before,
-                                                      std::span<const Record> after,
-                                                      Modules modules, std::size_t top);
+// Whether any figure differs.
+PERFTRACK_CXX_API bool Differ(RecordPair pair);
 
-// The same pairs, in the order of the snapshots.
-PERFTRACK_CXX_API void ForEachChange(std::span<const Record> before, std::span<const Record> after,
-                                     Modules modules, const std::function<void(RecordPair)>& visit);
+// Each key, in the order of the snapshots. Both sides must be split by `by` and no more, or if that
+// is empty, have one record for each key.
+PERFTRACK_CXX_API void ForEachPair(std::span<const Record> before, std::span<const Record> after,
+                                   Splits by, const std::function<void(RecordPair)>& visit);
+
+// The size of a pair's change, or nothing to leave it out.
+using SizePair = std::function<std::optional<ChangeSize>(RecordPair)>;
+
+// By default, the pairs that differ. The `top` largest come first and in order; 0 means all.
+PERFTRACK_CXX_API std::vector<RankedPair> RankChanges(std::span<const Record> before,
+                                                      std::span<const Record> after, Splits by,
+                                                      std::size_t top, const SizePair& size = {});
 
 // Both sides, with the prices that Difference::before describes.
 PERFTRACK_CXX_API std::array<Snapshot, 2> PriceAlike(const Snapshot& before, const Snapshot& after);

@@ -86,13 +86,11 @@ std::array<Snapshot, 2> model::PriceAlike(const Snapshot& before, const Snapshot
   return {costs.Apply(before), costs.Apply(after)};
 }
 
-Difference::Difference(const Snapshot& before, const Snapshot& after, Modules modules) {
-  const auto sides = modules == Modules::kSum
-                         ? model::PriceAlike(before.SumModules(), after.SumModules())
-                         : model::PriceAlike(before, after);
+Difference::Difference(const Snapshot& before, const Snapshot& after, Splits by) {
+  const auto sides = model::PriceAlike(before.By(by), after.By(by));
   before_ = sides[0];
   after_ = sides[1];
-  const auto pairs = model::RankChanges(before_.records(), after_.records(), modules, 0);
+  const auto pairs = model::RankChanges(before_.records(), after_.records(), by, 0);
   changes_.reserve(pairs.size());
   const Record absent;
   for (const model::RecordPair& pair : pairs) {
@@ -100,7 +98,7 @@ Difference::Difference(const Snapshot& before, const Snapshot& after, Modules mo
     const Record& b = pair.after != nullptr ? *pair.after : absent;
     const Record& named = pair.named();
     changes_.push_back({named.category, named.key, named.kind, named.module, a.count, b.count,
-                        a.Seconds(), b.Seconds(), pair.before, pair.after});
+                        a.Seconds(), b.Seconds(), pair.before, pair.after, named.context});
   }
 }
 

@@ -137,7 +137,7 @@ void FindName(Signature& signature) {
   if (depth == 0 && start < text.size()) signature.function.remove_prefix(start);
 }
 
-void Split(Text text, Signature& signature) {
+void SplitList(Text text, Signature& signature) {
   signature.function = text;
   if (const std::size_t open = ArgumentsStart(text); open != kNone) {
     signature.function = text.substr(0, open - 1);
@@ -235,7 +235,7 @@ bool SkipScope(Text& type, Text scope) {
 class Speller {
  public:
   Speller(Text pretty_function, TextSink append) : append_(append) {
-    Split(pretty_function, signature_);
+    SplitList(pretty_function, signature_);
     DropMemberTypedefs(signature_);
   }
 

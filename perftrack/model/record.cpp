@@ -82,6 +82,7 @@ void AddTo(Origin& sum, const Origin& addend) {
       [](Process& a, const Process& b) {
         AddTo(a.runs, b.runs);
         AddTo(a.wall_ns, b.wall_ns);
+        AddTo(a.resets, b.resets);
         a.endings.insert(a.endings.end(), b.endings.begin(), b.endings.end());
       });
   if (!addend.processes.empty()) {

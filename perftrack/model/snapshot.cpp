@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <boost/container/flat_set.hpp>
 #include <perftrack/snapshot.hpp>
+#include <utility>
 
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/call_tree.hpp"
 #include "perftrack/model/key_text.hpp"
+#include "perftrack/model/rename_parts.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 
 namespace perftrack {
@@ -52,14 +54,14 @@ std::vector<CallNode> Reshape(std::span<const CallNode> tree, Edit edit) {
     if (node.parent == CallNode::kNoParent) continue;
     const CallNode above = builder.At(node.parent);
     builder.Add({node.parent, above.category, model::kOtherKey, above.module, node.calls,
-                 node.self_ns, node.kind});
+                 node.self_ns, node.kind, above.context});
   }
   return builder.Build();
 }
 
 std::shared_ptr<detail::SnapshotData> WithoutRecords(const detail::SnapshotData& data) {
   return std::make_shared<detail::SnapshotData>(
-      detail::SnapshotData{data.text, {}, {}, data.origin});
+      detail::SnapshotData{data.text, {}, {}, data.origin, {}, 0, data.divisor});
 }
 
 // Names the heaviest, for the formats that cannot mark a count.
@@ -76,7 +78,7 @@ std::string LowerBoundNotice(std::span<const Record> marked) {
   }
   if (keys.size() > kMostNamed) names += fmt::format(" and {} more", keys.size() - kMostNamed);
   return fmt::format(
-      "A key that arrived past the key limit has only a lower bound (>=), and the rest is in {}: "
+      "A key that arrived past a limit has only a lower bound (>=), and the rest is in {}: "
       "{}.",
       model::kOtherKey, names);
 }
@@ -86,9 +88,9 @@ std::string LowerBoundNotice(std::span<const Record> marked) {
 Snapshot model::OneRecordPerKey(const Snapshot& snapshot) {
   const Record* split =
       std::adjacent_find(snapshot.begin(), snapshot.end(), [](const Record& a, const Record& b) {
-        return a.module.data() != b.module.data() && a.key == b.key;
+        return (a.module.data() != b.module.data() || a.context != b.context) && a.key == b.key;
       });
-  return split == snapshot.end() ? snapshot : snapshot.SumModules();
+  return split == snapshot.end() && !snapshot.data()->divisor ? snapshot : snapshot.By({});
 }
 
 Snapshot::Snapshot() : data_(std::make_shared<detail::SnapshotData>()) {}
@@ -207,10 +209,13 @@ Snapshot Snapshot::Select(const std::function<bool(const Record&)>& keep) const 
   auto data = WithoutRecords(*data_);
   std::copy_if(begin(), end(), std::back_inserter(data->records), keep);
   data->call_tree = Reshape(call_tree(), [&](const CallNode& node) {
-    const Record scope{node.category, node.key, node.calls, node.kind, node.module};
-    if (model::FindRecord(records(), scope) != nullptr) {
-      return model::FindRecord(data->records, scope) != nullptr;
-    }
+    const Record scope = model::RecordFor(node);
+    const auto is_in = [&](Records sorted) {
+      const Records named = model::RecordsOfNode(sorted, scope);
+      return std::any_of(named.begin(), named.end(),
+                         [&](const Record& record) { return model::IsInTreePart(record, scope); });
+    };
+    if (is_in(records())) return is_in(data->records);
     // A scope that was open at a reset has a node but no record.
     Record empty = scope;
     empty.measures = std::make_shared<Measures>();
@@ -219,13 +224,33 @@ Snapshot Snapshot::Select(const std::function<bool(const Record&)>& keep) const 
   return Snapshot(std::move(data));
 }
 
-Snapshot Snapshot::SumModules() const {
-  const auto unnamed = [](const auto& item) { return item.module.empty(); };
-  if (std::all_of(begin(), end(), unnamed) &&
-      std::all_of(call_tree().begin(), call_tree().end(), unnamed)) {
-    return *this;
+Splits Snapshot::splits() const {
+  Splits found;
+  const auto add = [&](const auto& items) {
+    const Context* last = nullptr;
+    for (const auto& item : items) {
+      if (!item.module.empty()) found = found.With({Split::kModule});
+      if (item.context == std::exchange(last, item.context)) continue;
+      for (const Split split : model::kContextSplits) {
+        if (!PartOf(item, split).empty()) found = found.With({split});
+      }
+    }
+  };
+  add(records());
+  add(call_tree());
+  return found;
+}
+
+Snapshot Snapshot::By(Splits splits) const {
+  if (this->splits().Without(splits).empty() && !data_->divisor) return *this;
+  if (!splits.empty()) {
+    return model::RenameParts(*this, [&](Split split, std::string_view part) {
+      return std::string(splits.Has(split) ? part : "");
+    });
   }
+  // The parts of a key are neighbours, so their sum needs no sorting.
   auto data = WithoutRecords(*data_);
+  if (data->divisor) data->divisor->counts = data->divisor->counts.By({});
   data->records.reserve(size());
   for (const Record& record : *this) {
     Record* last = data->records.empty() ? nullptr : &data->records.back();
@@ -234,10 +259,12 @@ Snapshot Snapshot::SumModules() const {
       model::AddTo(*last, record);
     } else {
       data->records.emplace_back(record).module = {};
+      data->records.back().context = nullptr;
     }
   }
   data->call_tree = Reshape(call_tree(), [](CallNode& node) {
     node.module = {};
+    node.context = nullptr;
     return true;
   });
   return Snapshot(std::move(data));

@@ -3,8 +3,21 @@
 #define PERFTRACK_MODEL_SNAPSHOT_DATA_HPP_
 
 #include <algorithm>
+#include <optional>
 #include <perftrack/costs.hpp>
 #include <tuple>
+
+#include "perftrack/model/parts.hpp"
+
+namespace perftrack::model {
+
+// What Per divides by. The records of `counts` have parts, but no category and no key.
+struct Divisor {
+  std::string name;
+  Snapshot counts;
+};
+
+}  // namespace perftrack::model
 
 namespace perftrack::detail {
 
@@ -18,6 +31,7 @@ struct SnapshotData {
   std::vector<Record> built_in_events{};
   // Likewise. It is the most processor time that the store's threads can have had, or 0 if unknown.
   std::uint64_t most_cpu_ns = 0;
+  std::optional<model::Divisor> divisor{};
 };
 
 }  // namespace perftrack::detail
@@ -31,7 +45,8 @@ inline std::string_view View(CategoryName category) { return {category.data(), c
 
 // Records sort by this, and add up where it is equal.
 inline auto Identity(const Record& record) {
-  return std::tie(record.category, record.kind, record.key, record.module);
+  return std::tuple(record.category, record.kind, record.key, record.module,
+                    ContextText{record.context});
 }
 
 // The record with the identity of `like`, or null.
@@ -42,13 +57,44 @@ inline const Record* FindRecord(std::span<const Record> sorted, const Record& li
   return found != sorted.end() && Identity(*found) == Identity(like) ? &*found : nullptr;
 }
 
+// A record with the name and the calls of a node.
+inline Record RecordFor(const CallNode& node) {
+  return {node.category, node.key, node.calls, node.kind, node.module, {}, 0, false, node.context};
+}
+
+// Those with the key and module of a node's record. Several may be in its part of the call tree.
+template <class AnyRecord>
+std::span<AnyRecord> RecordsOfNode(std::span<AnyRecord> sorted, const Record& node) {
+  const auto before = [](const Record& a, const Record& b) {
+    const auto name = [](const Record& r) {
+      return std::tuple(r.category, r.kind, r.key, r.module, PartOf(r, Split::kProcess),
+                        PartOf(r, Split::kThread));
+    };
+    return name(a) < name(b);
+  };
+  const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), node, before);
+  return {first, last};
+}
+
+// For one of RecordsOfNode.
+inline bool IsInTreePart(const Record& record, const Record& node) {
+  return PartOf(record, Split::kInterval) == PartOf(node, Split::kInterval);
+}
+
+inline Snapshot WithDivisor(const Snapshot& snapshot, std::optional<Divisor> divisor) {
+  if (!divisor) return snapshot;
+  auto data = std::make_shared<detail::SnapshotData>(*snapshot.data());
+  data->divisor = std::move(divisor);
+  return Snapshot(std::move(data));
+}
+
 // Adds the figures of a record of the same kind. It leaves measures that others share unchanged.
-void AddTo(Record& sum, const Record& addend);
+PERFTRACK_CXX_API void AddTo(Record& sum, const Record& addend);
 
 // Adds the other's lists and restores their order.
-void AddTo(Origin& sum, const Origin& addend);
+PERFTRACK_CXX_API void AddTo(Origin& sum, const Origin& addend);
 
-// SumModules, for a caller that ignores module names. It copies only if some key has several.
+// By({}), for a caller that ignores parts. It copies only if some key has several.
 PERFTRACK_CXX_API Snapshot OneRecordPerKey(const Snapshot& snapshot);
 
 // WithCosts, without the copy.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "perftrack/model/flat_index.hpp"
+#include "perftrack/model/parts.hpp"
 #include "perftrack/text/hash.hpp"
 
 namespace perftrack::model {
@@ -31,10 +32,27 @@ class TextPool {
     return shared_[number];
   }
 
+  // The same for contexts. The empty one is null.
+  const Context* Share(const Context* context) {
+    if (ContextText{context} == ContextText{nullptr}) return nullptr;
+    std::uint64_t hash = 0;
+    for (const std::string_view part : ContextText{context}.parts()) hash = HashText(part, hash);
+    const auto [number, added] = context_index_.FindOrAdd(
+        hash, [&](std::size_t other) { return *contexts_[other] == *context; });
+    if (added) {
+      auto* copy = new (memory_.allocate(sizeof(Context), alignof(Context))) Context(*context);
+      for (const Split split : kContextSplits) PartIn(*copy, split) = Share(PartIn(*copy, split));
+      contexts_.push_back(copy);
+    }
+    return contexts_[number];
+  }
+
  private:
   std::pmr::monotonic_buffer_resource memory_;
   FlatIndex index_;
   std::vector<std::string_view> shared_;
+  FlatIndex context_index_;
+  std::vector<const Context*> contexts_;
 };
 
 }  // namespace perftrack::model

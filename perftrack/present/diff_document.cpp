@@ -26,7 +26,7 @@ void SetSide(const Delta& delta, const query::Side& side, Figure figure, Cell& c
 
 std::string TimeChange(const Delta& delta, Figure figure) {
   return TimeText(figure == Figure::kTime ? delta.kind : Kind::kTimer,
-                  static_cast<double>(delta.Rise(figure)), delta.variance, true);
+                  static_cast<double>(delta.Rise(figure)), delta.variance(), true);
 }
 
 std::string Relative(const Delta& delta, Figure figure) {
@@ -99,7 +99,7 @@ void ComposeDiff(const query::Comparison& comparison, const ReportOptions& optio
 
   document.Heading({}, "Keys");
   std::vector<std::string_view> name_titles{"category", "key"};
-  if (options.modules == Modules::kSplit) name_titles = {"category", "module", "key"};
+  if (options.by.Has(Split::kModule)) name_titles = {"category", "module", "key"};
   AddDeltas(
       name_titles, comparison.shown(), [&](std::size_t i) { return comparison.Key(i); }, with_open,
       document);

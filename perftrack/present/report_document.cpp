@@ -124,7 +124,7 @@ void AddKeys(const query::Summary& summary, const ReportOptions& options, Docume
   const std::size_t shared_columns = table.columns.size();
   const std::vector<Measure> measures = MeasuresFor(summary);
   for (const Measure& measure : measures) table.columns.push_back(measure.column);
-  if (options.modules == Modules::kSplit) table.name_titles = {"module", "key"};
+  if (options.by.Has(Split::kModule)) table.name_titles = {"module", "key"};
   const double whole = Real(totals.count);
   double so_far = 0;
   table.fill = [&](std::size_t i, Row& row) {
@@ -178,7 +178,7 @@ void AddCallTree(const query::ScopeTree& tree, const ReportOptions& options, Doc
   Table table{.columns = {{"total"}, {"share", 2}, {"", 3, Column::kBar}, {"self"}, {"calls", 1}},
               .name_titles = {},
               .rows = indexes.size()};
-  if (options.modules == Modules::kSplit) table.name_titles.emplace_back("module");
+  if (options.by.Has(Split::kModule)) table.name_titles.emplace_back("module");
   if (tree.spans_categories()) table.name_titles.emplace_back("category");
   table.name_titles.emplace_back(sampled ? "scope" : "timer");
   table.fill = [&](std::size_t i, Row& row) {

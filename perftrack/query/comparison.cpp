@@ -4,15 +4,25 @@
 #include <cmath>
 
 #include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/query/parts.hpp"
 #include "perftrack/query/section.hpp"
+#include "perftrack/query/sort.hpp"
 
 namespace perftrack::query {
 namespace {
 
+// After Per, it is that of the ratios.
 model::ChangeSize SizeOf(const Delta& delta) {
-  return model::SizeOfChange(static_cast<double>(delta.Rise(Figure::kTime)),
-                             delta.Rise(Figure::kCount),
-                             static_cast<double>(delta.Rise(Figure::kSum)));
+  const auto change = [&](Figure figure) {
+    if (!delta.per) return std::abs(static_cast<double>(delta.Rise(figure)));
+    return std::abs(delta.Ratio(delta.after, figure).value_or(0) -
+                    delta.Ratio(delta.before, figure).value_or(0));
+  };
+  return {change(Figure::kTime), std::max(change(Figure::kCount), change(Figure::kSum))};
+}
+
+Snapshot Prepare(const Snapshot& side, Splits by) {
+  return by.empty() ? model::OneRecordPerKey(side) : SplitForDiff(side, by);
 }
 
 // By what factor a key grew or shrank. Each figure is padded first, so that 10 to 1000 outranks
@@ -35,22 +45,54 @@ double Factor(model::RecordPair pair) {
 
 }  // namespace
 
-Comparison::Comparison(const Snapshot& before, const Snapshot& after, Modules modules,
-                       std::size_t top)
-    : modules_(modules),
-      sides_(modules == Modules::kSplit ? model::PriceAlike(before, after)
-                                        : model::PriceAlike(model::OneRecordPerKey(before),
-                                                            model::OneRecordPerKey(after))),
-      changes_(model::RankChanges(sides_[0].records(), sides_[1].records(), modules, top)),
+Comparison::Comparison(const Snapshot& before, const Snapshot& after, Splits by, std::size_t top,
+                       std::optional<Order> order)
+    : by_(by),
+      sides_(model::PriceAlike(Prepare(before, by), Prepare(after, by))),
+      divisors_{Divisors(sides_[0]), Divisors(sides_[1])},
+      changes_(Rank(top, order)),
       shown_(Shown(changes_.size(), top)),
       totals_(TotalDeltas(sides_[0], sides_[1])) {
   std::stable_sort(totals_.begin(), totals_.end(),
                    [](const Delta& a, const Delta& b) { return SizeOf(a) > SizeOf(b); });
 }
 
+Delta Comparison::DeltaOf(model::RecordPair pair) const {
+  Delta delta = KeyDelta(pair, by_);
+  delta.per = !per().empty();
+  if (!delta.per) return delta;
+  delta.before.divisor = divisors_[0].For(pair.named());
+  delta.after.divisor = divisors_[1].For(pair.named());
+  return delta;
+}
+
+std::vector<model::RankedPair> Comparison::Rank(std::size_t top, std::optional<Order> order) const {
+  const auto size = [&](model::RecordPair pair) -> std::optional<model::ChangeSize> {
+    const Delta delta = DeltaOf(pair);
+    if (delta.status() == "same") return std::nullopt;
+    if (!order) return SizeOf(delta);
+    const auto figure = [&](const Record* record, const Side& side) {
+      const long double amount = record != nullptr ? SortFigure(*record, *order).value_or(0) : 0;
+      return side.divisor != 0 && *order <= Order::kSum ? amount / side.divisor : amount;
+    };
+    const long double change = figure(pair.after, delta.after) - figure(pair.before, delta.before);
+    return model::ChangeSize{static_cast<double>(std::abs(change)), SizeOf(delta).amount};
+  };
+  auto changes = model::RankChanges(sides_[0].records(), sides_[1].records(), by_, top,
+                                    order || !per().empty() ? size : model::SizePair());
+  if (order == Order::kName) {
+    std::sort(changes.begin(), changes.end(), [](model::RecordPair a, model::RecordPair b) {
+      return IsBeforeByName(a.named(), b.named());
+    });
+  }
+  return changes;
+}
+
 std::vector<Delta> Comparison::Standouts(std::size_t first_rank) const {
   constexpr std::size_t kMost = 10;
   constexpr double kLeastFactor = 1.5;
+  // Raw counts would stand out for no more than a longer run.
+  if (!per().empty()) return {};
   std::vector<std::tuple<double, std::size_t, std::size_t>> found;  // The largest sorts first.
   for (std::size_t rank = first_rank; rank < changes_.size(); ++rank) {
     const double factor = Factor(changes_[rank]);

@@ -1,6 +1,7 @@
 #include "perftrack/query/delta.hpp"
 
 #include <map>
+#include <utility>
 
 #include "perftrack/query/section.hpp"
 
@@ -12,7 +13,7 @@ std::string_view WhichSides(bool before, bool after) {
   return after ? "both" : "before";
 }
 
-void ReadKey(const Record* record, Side& side, double& variance) {
+void ReadKey(const Record* record, Side& side) {
   if (record == nullptr) return;
   side.present = true;
   side.lower_bound = record->lower_bound;
@@ -21,12 +22,13 @@ void ReadKey(const Record* record, Side& side, double& variance) {
   }
   if (!record->measures) return;
   side.open = record->measures->open;
-  variance += static_cast<double>(record->measures->variance);
+  side.variance = static_cast<double>(record->measures->variance);
 }
 
 void ReadTotals(Kind kind, const model::Totals& totals, Side& side) {
   side.present = true;
   side.open = totals.open;
+  side.variance = totals.variance;
   side[Figure::kCount] = totals.count;
   if (kind == Kind::kValue) side[Figure::kSum] = totals.sum;
   if (totals.cost_fs != 0) side[Figure::kTime] = model::WholeNanoseconds(totals.cost_fs);
@@ -44,7 +46,7 @@ Int128 Delta::Rise(Figure figure) const {
 }
 
 Int128 Delta::Margin(Figure figure) const {
-  if (figure == Figure::kTime) return query::Margin(variance);
+  if (figure == Figure::kTime) return query::Margin(variance());
   if (figure != Figure::kP50 && figure != Figure::kP99) return 0;
   // A percentile may lie anywhere in its bucket.
   const auto error = [&](const Side& side) {
@@ -54,7 +56,33 @@ Int128 Delta::Margin(Figure figure) const {
   return error(before) + error(after);
 }
 
+Int128 Times(Int128 figure, std::uint64_t factor) {
+  Int128 product = 0;
+  if (!__builtin_mul_overflow(figure, factor, &product)) return product;
+  return figure < 0 ? -model::kInt128Max : model::kInt128Max;
+}
+
+std::optional<double> Delta::Ratio(const Side& side, Figure figure) const {
+  const std::optional<Int128> amount = Of(side, figure);
+  if (!per || !AddsUp(figure) || !amount || side.divisor == 0) return std::nullopt;
+  return static_cast<double>(*amount) / static_cast<double>(side.divisor);
+}
+
+Delta Delta::CrossMultiplied() const {
+  Delta whole = *this;
+  if (!std::exchange(whole.per, false) || before.divisor == 0 || after.divisor == 0) return whole;
+  for (const auto& [side, factor] :
+       {std::pair(&whole.before, after.divisor), std::pair(&whole.after, before.divisor)}) {
+    for (const Figure figure : kFigures) {
+      if (AddsUp(figure) && (*side)[figure]) (*side)[figure] = Times(side->OrZero(figure), factor);
+    }
+    side->variance *= static_cast<double>(factor) * static_cast<double>(factor);
+  }
+  return whole;
+}
+
 int Delta::Direction(Figure figure) const {
+  if (per) return CrossMultiplied().Direction(figure);
   const Int128 rise = Rise(figure);
   if (rise == 0) return 0;
   const Int128 margin = Margin(figure);
@@ -64,7 +92,7 @@ int Delta::Direction(Figure figure) const {
 std::string_view Delta::status() const {
   if (!before.present) return "new";
   if (!after.present) return "vanished";
-  return before.figures == after.figures ? "same" : "changed";
+  return before.figures == after.figures && before.divisor == after.divisor ? "same" : "changed";
 }
 
 std::string_view Delta::open_sides() const { return WhichSides(before.open != 0, after.open != 0); }
@@ -89,12 +117,12 @@ boost::container::static_vector<Figure, std::size(kFigures)> Delta::ShownFigures
   return shown;
 }
 
-Delta KeyDelta(model::RecordPair pair, Modules modules) {
+Delta KeyDelta(model::RecordPair pair, Splits by) {
   const Record& named = pair.named();
-  Delta delta{named.category, named.key, modules == Modules::kSplit ? named.module : "",
-              named.kind};
-  ReadKey(pair.before, delta.before, delta.variance);
-  ReadKey(pair.after, delta.after, delta.variance);
+  Delta delta{named.category, named.key, by.empty() ? "" : named.module, named.kind};
+  if (!by.empty()) delta.context = named.context;
+  ReadKey(pair.before, delta.before);
+  ReadKey(pair.after, delta.after);
   return delta;
 }
 
@@ -110,15 +138,21 @@ std::vector<Delta> TotalDeltas(const Snapshot& before, const Snapshot& after) {
       Sum& sum = sums[{section.category, section.kind}];
       sum.delta.category = section.category;
       sum.delta.kind = section.kind;
-      sum.delta.variance += totals.variance;
       sum.nesting_known &= totals.nesting_known;
       ReadTotals(section.kind, totals, sum.delta.*side);
     }
   };
   add(before, &Delta::before);
   add(after, &Delta::after);
+  const Divisors old_divisors(before);
+  const Divisors new_divisors(after);
   std::vector<Delta> deltas;
   for (auto& [name, sum] : sums) {
+    if (old_divisors && new_divisors) {
+      sum.delta.per = true;
+      sum.delta.before.divisor = old_divisors.total();
+      sum.delta.after.divisor = new_divisors.total();
+    }
     if (!sum.nesting_known) {
       sum.delta.before[Figure::kTime].reset();
       sum.delta.after[Figure::kTime].reset();

@@ -19,6 +19,8 @@ struct Side {
   bool present = false;
   bool lower_bound = false;
   Int128 open = 0;
+  double variance = 0;        // Of a sampled scope's estimate.
+  std::uint64_t divisor = 0;  // See Delta::per.
   std::array<std::optional<Int128>, std::size(kFigures)> figures{};
 
   std::optional<Int128>& operator[](Figure figure) {
@@ -37,7 +39,17 @@ struct Delta {
   Kind kind = Kind::kEvent;
   Side before{};
   Side after{};
-  double variance = 0;  // Of the change in a sampled scope's estimate.
+  const Context* context = nullptr;
+  // After Per, the figures that add up are compared as ratios, each side's to its own divisor.
+  bool per = false;
+
+  double variance() const { return before.variance + after.variance; }
+
+  // Unset unless the figure is compared as a ratio, and that side has it and a divisor.
+  std::optional<double> Ratio(const Side& side, Figure figure) const;
+
+  // The same with whole numbers in the place of ratios: each side times the other's divisor.
+  Delta CrossMultiplied() const;
 
   // Whether either side has it.
   bool Has(Figure figure) const { return before[figure] || after[figure]; }
@@ -53,7 +65,7 @@ struct Delta {
   // How much of a rise or fall may be an error of measurement.
   Int128 Margin(Figure figure) const;
 
-  // 1 for a rise and -1 for a fall, or 0 within the margin.
+  // 1 for a rise and -1 for a fall, or 0 within the margin. After Per, it is that of the ratio.
   int Direction(Figure figure) const;
 
   // "new", "vanished", "changed" or "same".
@@ -68,7 +80,10 @@ struct Delta {
   boost::container::static_vector<Figure, std::size(kFigures)> ShownFigures() const;
 };
 
-Delta KeyDelta(model::RecordPair pair, Modules modules);
+Delta KeyDelta(model::RecordPair pair, Splits by);
+
+// Saturates.
+Int128 Times(Int128 figure, std::uint64_t factor);
 
 // Of every category and kind on either side, in the order of a snapshot.
 std::vector<Delta> TotalDeltas(const Snapshot& before, const Snapshot& after);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <perftrack/tools/gate.hpp>
+#include <perftrack/tools/query.hpp>
 
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/key_text.hpp"
@@ -43,6 +44,7 @@ class Inspector {
 
   void Inspect(const Snapshot& before, const Snapshot& after) {
     bool anything_checked = false;
+    divisor_ = Divisors(after).name();
     for (const query::Delta& total : query::TotalDeltas(before, after)) {
       if (model::IsVmCategory(total.category)) continue;
       anything_checked = true;
@@ -52,9 +54,13 @@ class Inspector {
       // A new category is one breach, and not one for each key.
       if (!total.before.present && IsReported(total)) continue;
       other_ = whole_before_.Find(total.category, model::kOtherKey, total.kind);
-      model::ForEachChange(old_keys, new_keys, Modules::kSum, [&](model::RecordPair pair) {
+      model::ForEachPair(old_keys, new_keys, {}, [&](model::RecordPair pair) {
         if (pair.after == nullptr && pair.before->kind != Kind::kValue) return;
-        const query::Delta key = query::KeyDelta(pair, Modules::kSum);
+        if (!total.per && !model::Differ(pair)) return;
+        query::Delta key = query::KeyDelta(pair, {});
+        key.per = total.per;
+        key.before.divisor = total.before.divisor;
+        key.after.divisor = total.after.divisor;
         for (const Figure figure : figures_) CheckKey(key, total, figure);
       });
     }
@@ -77,9 +83,9 @@ class Inspector {
            verdict_.breaches.back().category == total.category;
   }
 
-  // Whether `rise` is more than the limit's share of `base`.
-  bool Exceeds(Int128 rise, Int128 base) const {
-    if (rise <= 0 || rise < options_.min_change) return false;
+  // Whether `rise` is more than the limit's share of `base`. Both are `unit` times their figure.
+  bool Exceeds(Int128 rise, Int128 base, std::uint64_t unit) const {
+    if (rise <= 0 || rise < query::Times(options_.min_change, unit)) return false;
     Int128 scaled = 0;
     Int128 allowed = 0;
     if (!__builtin_mul_overflow(rise, kHundredPercent, &scaled) &&
@@ -90,53 +96,67 @@ class Inspector {
            std::abs(static_cast<double>(base) * static_cast<double>(billionths_));
   }
 
+  static bool IsRatio(const query::Delta& delta, Figure figure) {
+    return delta.per && query::AddsUp(figure);
+  }
+
   Breach BreachOf(const query::Delta& delta, Figure figure) const {
+    const bool ratio = IsRatio(delta, figure);
     return {.category = std::string(delta.category),
             .kind = delta.kind,
             .before = delta.before.OrZero(figure),
             .after = delta.after.OrZero(figure),
             .figure = figure,
-            .limit = static_cast<double>(billionths_) / 1e9};
+            .limit = static_cast<double>(billionths_) / 1e9,
+            .divisor = ratio ? divisor_ : "",
+            .divisor_before = ratio ? delta.before.divisor : 1,
+            .divisor_after = ratio ? delta.after.divisor : 1};
   }
 
   void CheckTotal(const query::Delta& total) {
+    const query::Delta whole = total.CrossMultiplied();
     for (const Figure figure : figures_) {
       if (total.kind == Kind::kSampled && total.before.present && total.after.present &&
           total.before[figure].has_value() != total.after[figure].has_value()) {
         Doubt(fmt::format("{}: {} has calls, but no time for them", text::Escape(total.category),
                           total.after[figure] ? "OLD" : "NEW"));
-      } else if (total.Direction(figure) > 0 &&
-                 Exceeds(total.Rise(figure), total.before.OrZero(figure))) {
-        verdict_.breaches.push_back(BreachOf(total, figure));
+      } else if (Breach breach = BreachOf(total, figure);
+                 whole.Direction(figure) > 0 &&
+                 Exceeds(whole.Rise(figure), whole.before.OrZero(figure), breach.divisor_before)) {
+        verdict_.breaches.push_back(std::move(breach));
       }
     }
   }
 
   void CheckKey(const query::Delta& key, const query::Delta& total, Figure figure) {
     if (key.Direction(figure) <= 0) return;
-    const Int128 rise = key.Rise(figure);
+    const std::uint64_t unit = IsRatio(key, figure) ? key.before.divisor : 1;
+    const std::uint64_t old_unit = IsRatio(key, figure) ? key.after.divisor : 1;
+    const Int128 rise = key.per ? key.CrossMultiplied().Rise(figure) : key.Rise(figure);
     const bool adds_up = query::AddsUp(figure);
     if (!adds_up && !(key.before[figure] && key.after[figure])) return;
 
-    const Int128 old = key.before.OrZero(figure);
-    const Int128 old_total = total.before.OrZero(figure);
+    const Int128 old = query::Times(key.before.OrZero(figure), old_unit);
+    const Int128 old_total = query::Times(total.before.OrZero(figure), old_unit);
     const bool from_nothing = adds_up && old == 0;
-    if (!Exceeds(rise, from_nothing ? old_total : old)) return;
+    if (!Exceeds(rise, from_nothing ? old_total : old, unit)) return;
 
     Breach breach = BreachOf(key, figure);
     breach.key = key.key;
-    if (from_nothing) breach.old_total = old_total;
+    if (from_nothing) breach.old_total = total.before.OrZero(figure);
 
     // Past the key limit, any of the old "(other)" may have been this key's.
     const bool partly_unnamed =
         adds_up && key.key != model::kOtherKey && (key.before.lower_bound || !key.before.present);
     const Int128 unnamed =
-        partly_unnamed ? std::max<Int128>(FigureOf(other_, figure).value_or(0), 0) : 0;
+        partly_unnamed
+            ? query::Times(std::max<Int128>(FigureOf(other_, figure).value_or(0), 0), old_unit)
+            : 0;
     Int128 highest_old = old;
     model::AddTo(highest_old, unnamed);
-    if (Exceeds(rise - unnamed, from_nothing ? old_total : highest_old)) {
+    if (Exceeds(rise - unnamed, from_nothing ? old_total : highest_old, unit)) {
       verdict_.breaches.push_back(std::move(breach));
-    } else if (Exceeds(rise, old_total)) {
+    } else if (Exceeds(rise, old_total, unit)) {
       Doubt(fmt::format("{}; but OLD may have the rest in {}. Raise PERFTRACK_MAX_KEYS",
                         breach.Describe(), model::kOtherKey));
     }
@@ -148,6 +168,7 @@ class Inspector {
   Verdict& verdict_;
   std::vector<Figure> figures_ =
       options_.on.empty() ? std::vector{Figure::kCount, Figure::kSum} : options_.on;
+  std::string divisor_;
   Record other_;  // Of the category at hand, in the earlier snapshot.
 };
 
@@ -155,21 +176,26 @@ class Inspector {
 
 std::string Breach::Describe() const {
   const bool in_ns = query::IsDuration(kind, figure);
-  const auto amount = [&](Int128 number) {
-    return in_ns ? text::Duration(static_cast<double>(number)) : fmt::to_string(number);
+  const auto ratio = [](Int128 number, std::uint64_t by) {
+    return static_cast<double>(number) / static_cast<double>(by);
   };
-  const std::string rose =
-      fmt::format("{}{}: the {}{} {} rose from {} to {}", text::Escape(category),
-                  key ? fmt::format(": \"{}\"", text::Escape(*key)) : "", key ? "" : "total ",
-                  KindName(kind), FigureName(figure), amount(before), amount(after));
+  const auto amount = [&](Int128 number, std::uint64_t by) {
+    if (in_ns) return text::Duration(ratio(number, by));
+    return divisor.empty() ? fmt::to_string(number) : fmt::format("{:.6g}", ratio(number, by));
+  };
+  const std::string rose = fmt::format(
+      "{}{}: the {}{} {}{} rose from {} to {}", text::Escape(category),
+      key ? fmt::format(": \"{}\"", text::Escape(*key)) : "", key ? "" : "total ", KindName(kind),
+      FigureName(figure), divisor.empty() ? "" : " per " + text::Escape(divisor),
+      amount(before, divisor_before), amount(after, divisor_after));
   if (old_total) {
     return fmt::format("{}, which is more than {}% of the category's old total of {}", rose, limit,
-                       amount(*old_total));
+                       amount(*old_total, divisor_before));
   }
   if (before == 0) return rose + ", and no rise from zero is allowed";
-  const auto old = static_cast<double>(before);
+  const double old = ratio(before, divisor_before);
   return fmt::format("{} (+{:.6g}%), which is more than {}%", rose,
-                     text::Percent(static_cast<double>(after) - old, std::abs(old)), limit);
+                     text::Percent(ratio(after, divisor_after) - old, std::abs(old)), limit);
 }
 
 Gate::Gate(std::string_view percent, GateOptions options)

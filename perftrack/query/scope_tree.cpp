@@ -27,9 +27,10 @@ std::vector<ScopeNode> ScopeTree::Gather(const Snapshot& snapshot) {
     if (node.parent != kNoParent) node.parent = indexes[node.parent];
     nodes.push_back({node});
     model::AddTo(in_nodes, node.self_ns);
-    const Record* scope =
-        model::FindRecord(snapshot.records(), {node.category, node.key, 0, kind_, node.module});
-    if (scope != nullptr) has_node[scope - snapshot.begin()] = true;
+    const Record named = model::RecordFor(node);
+    for (const Record& scope : model::RecordsOfNode(snapshot.records(), named)) {
+      if (model::IsInTreePart(scope, named)) has_node[&scope - snapshot.begin()] = true;
+    }
   }
   recorded_ = !nodes.empty();
 
@@ -52,7 +53,7 @@ std::vector<ScopeNode> ScopeTree::Gather(const Snapshot& snapshot) {
     if (recorded_ && with_it > keys.self_ns) continue;
     in_nodes = with_it;
     nodes.push_back({{kNoParent, scope->category, scope->key, scope->module, scope->count,
-                      scope->measures->self_ns, kind_}});
+                      scope->measures->self_ns, kind_, scope->context}});
   }
   return nodes;
 }

@@ -48,7 +48,9 @@ std::vector<Summary> SummariesByTime(const Snapshot& snapshot) {
   return summaries;
 }
 
-std::vector<const Record*> TopRecords(const Section& section, std::size_t top) {
+std::vector<const Record*> TopRecords(const Section& section, std::size_t top,
+                                      std::optional<Order> order) {
+  if (order) return Sort(section.records, *order, top);
   std::vector<Ranked> rows;
   rows.reserve(section.records.size());
   for (const Record& record : section.records) rows.push_back({record.count, &record});

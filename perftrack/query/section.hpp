@@ -2,7 +2,7 @@
 #ifndef PERFTRACK_QUERY_SECTION_HPP_
 #define PERFTRACK_QUERY_SECTION_HPP_
 
-#include <perftrack/snapshot.hpp>
+#include <perftrack/tools/query.hpp>
 
 #include "perftrack/model/totals.hpp"
 
@@ -25,8 +25,9 @@ struct Summary : Section {
 std::vector<Summary> SummariesByTime(const Snapshot& snapshot);
 
 // The `top` records that matter most, or all if it is 0: by time, and where that is equal by count.
-// They come by falling count, and ties in the snapshot's order.
-std::vector<const Record*> TopRecords(const Section& section, std::size_t top);
+// They come by falling count, and ties in the snapshot's order. With an order, it is Sort.
+std::vector<const Record*> TopRecords(const Section& section, std::size_t top,
+                                      std::optional<Order> order = {});
 
 // How many of `size` rows a limit of `top` shows.
 inline std::size_t Shown(std::size_t size, std::size_t top) {

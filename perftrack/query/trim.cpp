@@ -6,11 +6,12 @@
 #include <tuple>
 
 #include "perftrack/model/key_text.hpp"
+#include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/query/section.hpp"
 
 namespace perftrack::query {
 
-Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
+Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest, std::optional<Order> order) {
   if (top == 0) return snapshot;
   using model::kOtherKey;
   const auto is_dropped = [&](Kind kind) {
@@ -18,12 +19,12 @@ Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
   };
 
   const Snapshot summed =
-      snapshot.SumModules().Select([](const Record& record) { return record.key != kOtherKey; });
+      snapshot.By({}).Select([](const Record& record) { return record.key != kOtherKey; });
   std::set<std::tuple<Kind, std::string_view, std::string_view>> kept;
   std::size_t added_up = 0;
   std::size_t dropped = 0;
   for (const Section& section : Sections(summed)) {
-    const auto records = TopRecords(section, top);
+    const auto records = TopRecords(section, top, order);
     for (const Record* record : records) kept.emplace(record->kind, record->key, record->category);
     (is_dropped(section.kind) ? dropped : added_up) += section.records.size() - records.size();
   }
@@ -50,7 +51,7 @@ Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest) {
   if (added_up != 0) notice += fmt::format(" Keys added up under {}: {}.", kOtherKey, added_up);
   if (dropped != 0) notice += fmt::format(" Timers left out: {}.", dropped);
   builder.Add(origin);
-  return builder.Build();
+  return model::WithDivisor(builder.Build(), snapshot.data()->divisor);
 }
 
 }  // namespace perftrack::query

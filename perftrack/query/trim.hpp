@@ -1,7 +1,7 @@
 #ifndef PERFTRACK_QUERY_TRIM_HPP_
 #define PERFTRACK_QUERY_TRIM_HPP_
 
-#include <perftrack/snapshot.hpp>
+#include <perftrack/tools/query.hpp>
 
 namespace perftrack::query {
 
@@ -13,9 +13,9 @@ enum class Rest : std::uint8_t {
   kDropTimers,
 };
 
-// Keeps the `top` keys of each category and kind, in all their modules, and adds a notice of what
+// Keeps the `top` keys of each category and kind, in all their parts, and adds a notice of what
 // became of the rest. A `top` of 0 keeps all.
-Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest);
+Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest, std::optional<Order> order);
 
 }  // namespace perftrack::query
 

@@ -33,6 +33,7 @@ void WriteOrigin(Output& out, const Origin& origin) {
     WriteText(out, R"({"host":)", process.host);
     WriteJsonArray(out, R"(,"command":)", process.command, "", write_text);
     out.Print(R"(,"runs":{},"wall_ns":{})", process.runs, process.wall_ns);
+    if (process.resets != 0) out.Print(R"(,"resets":{})", process.resets);
     if (!process.endings.empty()) {
       WriteJsonArray(out, R"(,"endings":)", process.endings, "", [&](const Ending& ending) {
         out.Print(R"({{"signal":{},"status":{},"runs":{}}})", ending.signal, ending.status,
@@ -88,13 +89,25 @@ void WriteRecord(Output& out, const Record& record) {
   out.Write('}');
 }
 
-// The records of each category, kind and module, by key.
+void WriteContext(Output& out, const Context* context) {
+  out.Write(R"(,"context":{)");
+  std::string_view comma;
+  Context parts = model::CopyOf(context);
+  for (const Split split : model::kContextSplits) {
+    if (model::PartIn(parts, split).empty()) continue;
+    out.Print(R"({}"{}":)", std::exchange(comma, ","), SplitName(split));
+    WriteJsonText(out, model::PartIn(parts, split));
+  }
+  out.Write('}');
+}
+
+// The records of each category, kind, module and context, by key.
 std::vector<std::vector<const Record*>> Groups(const Snapshot& snapshot) {
   std::vector<std::vector<const Record*>> groups;
-  std::map<std::string_view, std::vector<const Record*>> by_module;
+  std::map<std::pair<std::string_view, model::ContextText>, std::vector<const Record*>> by_part;
   const auto close = [&] {
-    for (auto& group : by_module) groups.push_back(std::move(group.second));
-    by_module.clear();
+    for (auto& group : by_part) groups.push_back(std::move(group.second));
+    by_part.clear();
   };
   const Record* last = nullptr;
   std::vector<const Record*>* group = nullptr;
@@ -102,8 +115,9 @@ std::vector<std::vector<const Record*>> Groups(const Snapshot& snapshot) {
     const bool continues = last != nullptr && last->kind == record.kind &&
                            model::SameText(last->category, record.category);
     if (!continues) close();
-    if (!continues || !model::SameText(last->module, record.module)) {
-      group = &by_module[record.module];
+    if (!continues || !model::SameText(last->module, record.module) ||
+        last->context != record.context) {
+      group = &by_part[{record.module, {record.context}}];
     }
     group->push_back(&record);
     last = &record;
@@ -122,6 +136,7 @@ void Save(const Snapshot& snapshot, std::ostream& stream) {
     WriteText(out, R"({"category":)", group[0]->category);
     WriteText(out, R"(,"kind":)", KindName(group[0]->kind));
     WriteText(out, R"(,"module":)", group[0]->module);
+    WriteContext(out, group[0]->context);
     WriteJsonArray(out, R"(,"records":)", group, "\n  ",
                    [&](const Record* record) { WriteRecord(out, *record); });
     out.Write('}');
@@ -133,6 +148,7 @@ void Save(const Snapshot& snapshot, std::ostream& stream) {
     WriteText(out, R"(,"kind":)", KindName(node.kind));
     WriteText(out, R"(,"key":)", node.key);
     WriteText(out, R"(,"module":)", node.module);
+    if (node.context != nullptr) WriteContext(out, node.context);
     out.Print(R"(,"calls":{},"self_ns":{}}})", node.calls, node.self_ns);
   });
   out.Write("}\n");

@@ -4,7 +4,9 @@
 #include <perftrack/tools/report.hpp>
 
 #include "perftrack/export/output_format.hpp"
+#include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/present/remarks.hpp"
+#include "perftrack/query/parts.hpp"
 #include "perftrack/text/escape.hpp"
 
 // Each output format: its name, and the OutputFormat that its file in export/ defines.
@@ -31,8 +33,8 @@ PERFTRACK_OUTPUT_FORMATS(PERFTRACK_DECLARE)
 
 namespace {
 
-using exporting::ModuleUse;
 using exporting::OutputFormat;
+using exporting::SplitUse;
 
 #define PERFTRACK_LIST(name, object) {name, &exporting::object},
 constexpr std::pair<std::string_view, const OutputFormat*> kFormats[] = {
@@ -72,16 +74,22 @@ std::vector<std::string> DiffFormats() { return FormatsWith(&OutputFormat::diff)
 
 void WriteReport(const Snapshot& snapshot, std::ostream& out, const ReportOptions& options) {
   const OutputFormat& format = Find(options.format, &OutputFormat::report, "report");
-  const bool split = options.modules == Modules::kSplit;
-  if (split && format.modules == ModuleUse::kAlwaysSummed) {
-    throw Error(
-        fmt::format("the {} format cannot show modules; the table format can", options.format));
+  const auto refuse = [&](std::string_view what) {
+    throw Error(fmt::format("the {} format cannot {}; the table format can", options.format, what));
+  };
+  if (!options.by.empty() && format.splits == SplitUse::kNone) {
+    refuse(fmt::format("split by {}", SplitName(options.by.List().front())));
   }
+  if (!format.has_rows && options.sort) refuse("be sorted");
+  if (!format.has_rows && snapshot.data()->divisor) refuse("show ratios");
   ReportOptions settled = options;
   settled.top = options.top.value_or(format.default_top);
-  Snapshot shown =
-      split || format.modules == ModuleUse::kAlwaysSplit ? snapshot : snapshot.SumModules();
-  if (format.trim) shown = query::Trim(shown, *settled.top, *format.trim);
+  query::RequireSplits(snapshot, options.by);
+  const bool with_series =
+      format.splits == SplitUse::kAsAskedWithSeries && snapshot.splits().Has(Split::kInterval);
+  const Splits by = with_series ? options.by.With({Split::kInterval}) : options.by;
+  Snapshot shown = format.splits == SplitUse::kAll ? snapshot : SplitBy(snapshot, by);
+  if (format.trim) shown = query::Trim(shown, *settled.top, *format.trim, options.sort);
   WarnOfNotices(format, snapshot, options);
   format.report(shown, out, settled);
 }
@@ -89,8 +97,8 @@ void WriteReport(const Snapshot& snapshot, std::ostream& out, const ReportOption
 void WriteDiff(const Snapshot& before, const Snapshot& after, std::ostream& out,
                const ReportOptions& options) {
   const OutputFormat& format = Find(options.format, &OutputFormat::diff, "diff");
-  const query::Comparison comparison(before, after, options.modules,
-                                     options.top.value_or(format.default_top));
+  const query::Comparison comparison(before, after, options.by,
+                                     options.top.value_or(format.default_top), options.sort);
   WarnOfNotices(format, comparison, options);
   format.diff(comparison, out, options);
 }

@@ -63,7 +63,7 @@ BOOST_AUTO_TEST_CASE(OptionsReachTheirFormats) {
     BOOST_TEST(Out("perftrack report all.json " + flags) == expected.str());
     BOOST_TEST(Out("perftrack report all.json --format " + options.format) != expected.str());
   };
-  check("--by module", {.modules = Modules::kSplit});
+  check("--by module", {.by = {Split::kModule}});
   check("--format folded --call-tree", {.format = "folded", .call_tree = true});
   check("--format profile --divisor 1e3", {.format = "profile", .profile = {1000}});
   check("--format vm --lines", {.format = "vm", .vm = {false, true, false}});

@@ -10,7 +10,7 @@ BOOST_AUTO_TEST_CASE(FoldedKeepsEventsAndTimeApart) {
   BOOST_TEST(Report(Small(), {.format = "folded"}) == "Binding;miss 500\nGC;major 3\nGC;minor 9\n");
   BOOST_TEST(Report(Small(), {.format = "folded", .call_tree = true}) ==
              "main 4000\nmain;parse 4000\nmain;parse;lex 2000\n");
-  CHECK_HAS(Report(Small(), {.format = "folded", .modules = Modules::kSplit, .call_tree = true}),
+  CHECK_HAS(Report(Small(), {.format = "folded", .by = {Split::kModule}, .call_tree = true}),
             "app`main;app`parse;lib.so`lex 2000\n");
 }
 

@@ -41,7 +41,7 @@ BOOST_AUTO_TEST_CASE(HtmlDiff) {
 
 BOOST_AUTO_TEST_CASE(HtmlKeepsNamesAsText) {
   const Snapshot snapshot = Merge(AwkwardEvents(), AwkwardEverywhere());
-  CheckPage(Report(snapshot, {.format = "html", .modules = Modules::kSplit}),
+  CheckPage(Report(snapshot, {.format = "html", .by = {Split::kModule}}),
             fmt::format("checkAwkwardNames({})", AwkwardNames().size()));
 }
 

@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(MarkdownKeysReadBack) {
 
 BOOST_AUTO_TEST_CASE(NoNameBecomesMarkup) {
   const std::string html = Rendered(
-      Report(AwkwardEverywhere(), {.format = "markdown", .top = 0, .modules = Modules::kSplit}));
+      Report(AwkwardEverywhere(), {.format = "markdown", .top = 0, .by = {Split::kModule}}));
   for (const char* markup : {"<script", "<!--", "<em>", "<del>", "<a ", "<ul>"}) {
     BOOST_TEST(!Contains(html, markup), markup);
   }

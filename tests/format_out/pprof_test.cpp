@@ -35,7 +35,7 @@ BOOST_AUTO_TEST_CASE(PprofOpensOnTheTimeOfTimers) {
 }
 
 BOOST_AUTO_TEST_CASE(PprofLabelsModules) {
-  CHECK_HAS(Pprof(Small(), "-top -tagfocus=module=lib.so", {.modules = Modules::kSplit}),
+  CHECK_HAS(Pprof(Small(), "-top -tagfocus=module=lib.so", {.by = {Split::kModule}}),
             "accounting for 4, ");
 }
 

@@ -39,8 +39,8 @@ BOOST_AUTO_TEST_CASE(PromtoolAcceptsUniqueSeries) {
   std::mt19937_64 random(2);
   const Snapshot snapshot = Merge(
       {Small(), ScopesSnapshot(), AwkwardEvents(), AwkwardEverywhere(), RandomSnapshot(random)});
-  for (const Modules modules : {Modules::kSum, Modules::kSplit}) {
-    const std::string metrics = Report(snapshot, {.format = "prometheus", .modules = modules});
+  for (const Splits by : {Splits(), Splits{Split::kModule}}) {
+    const std::string metrics = Report(snapshot, {.format = "prometheus", .by = by});
     BOOST_TEST(Through("promtool check metrics <in 2>&1", metrics).empty());
     // promtool does not look for repeats.
     std::set<std::string> series;

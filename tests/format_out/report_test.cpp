@@ -26,16 +26,16 @@ BOOST_AUTO_TEST_CASE(UnknownFormatsListTheKnown) {
 
 BOOST_AUTO_TEST_CASE(ModulesAreShownOrRefused) {
   for (const std::string& format : ReportFormats()) {
-    const ReportOptions split{.format = format, .modules = Modules::kSplit};
+    const ReportOptions split{.format = format, .by = {Split::kModule}};
     if (SumsModules(format)) {
-      CHECK_HAS(ErrorOf([&] { Report(Small(), split); }), "cannot show modules");
+      CHECK_HAS(ErrorOf([&] { Report(Small(), split); }), "cannot split by module");
     } else if (format != "pprof") {
       CHECK_HAS(Report(Small(), split), "lib.so");
       BOOST_TEST(Contains(Report(Small(), {.format = format}), "lib.so") == (format == "json"));
     }
   }
   for (const std::string& format : DiffFormats()) {
-    CHECK_HAS(DiffReport(Small(), {}, {.format = format, .modules = Modules::kSplit}), "lib.so");
+    CHECK_HAS(DiffReport(Small(), {}, {.format = format, .by = {Split::kModule}}), "lib.so");
     BOOST_TEST(!Contains(DiffReport(Small(), {}, {.format = format}), "lib.so"));
   }
 }
@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(AnySnapshotGivesCleanText) {
     ReportOptions options{.top = round % 3, .width = round, .call_tree = round % 5 == 0};
     for (const std::string& format : ReportFormats()) {
       options.format = format;
-      options.modules = round % 2 == 0 && !SumsModules(format) ? Modules::kSplit : Modules::kSum;
+      options.by = round % 2 == 0 && !SumsModules(format) ? Splits{Split::kModule} : Splits();
       if (format != "pprof") check(Report(after, options), format);
     }
     for (const std::string& format : DiffFormats()) {

@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(TableFitsAnyWidth) {
       Merge({Small(), AwkwardEvents(), Snapshot{{wide, wide, UINT64_MAX, Kind::kEvent, wide}}});
   for (const std::size_t width : {2, 20, 40, 61, 80, 120}) {
     const ReportOptions options{
-        .top = 0, .modules = width % 40 == 0 ? Modules::kSum : Modules::kSplit, .width = width};
+        .top = 0, .by = width % 40 == 0 ? Splits() : Splits{Split::kModule}, .width = width};
     const std::string tables = Report(snapshot, options) + DiffReport(Small(), snapshot, options);
     BOOST_TEST(std::stoul(Through("LC_ALL=C.UTF-8 wc -L <in", tables)) <= width);
   }

@@ -22,6 +22,10 @@ struct PERFTRACK_CXX_API Breach {
   double limit = 0;  // In percent.
   // The old total of the category, if the limit is a share of that, as it is for a new key.
   std::optional<Int128> old_total{};
+  // After Per, for a figure that adds up: its name and its two counts. It is the ratio that rose.
+  std::string divisor{};
+  std::uint64_t divisor_before = 1;
+  std::uint64_t divisor_after = 1;
 
   // Such as `GC: "minor": the event count rose from 100 to 112 (+12%), which is more than 5%`.
   std::string Describe() const;
@@ -48,7 +52,8 @@ class PERFTRACK_CXX_API Gate {
   explicit Gate(std::string_view percent, GateOptions options = {});
 
   // Give it whole snapshots, and the filter in the options: it must tell a true zero from a run
-  // that recorded nothing. The sampled VM categories are left out.
+  // that recorded nothing. The sampled VM categories are left out. If both have been through Per,
+  // it checks the ratios.
   Verdict Judge(const Snapshot& before, const Snapshot& after) const;
 
   // Only the breaches, for snapshots that are known to be sound.

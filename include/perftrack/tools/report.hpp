@@ -7,6 +7,7 @@
 #include <optional>
 #include <perftrack/diff.hpp>
 #include <perftrack/dump.hpp>
+#include <perftrack/tools/query.hpp>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,8 @@ struct ReportOptions {
   // Keys to show in each category, or changes in a difference; 0 for all. If unset, "table" and
   // "markdown" show 20 and the others all. Totals always include what is left out.
   std::optional<std::size_t> top{};
-  // "json" reports always split; "stats", "profile", "histogram" and "vm" refuse to.
-  Modules modules = Modules::kSum;
+  // "json" reports keep every split; "stats", "profile", "histogram" and "vm" refuse any.
+  Splits by{};
   std::size_t width = 0;  // "table": columns to fit; 0 for no limit.
   bool color = false;     // "table".
   // "folded": a call tree in ns, in place of events. It is the timers', if there are any.
@@ -28,6 +29,9 @@ struct ReportOptions {
   // Gets the notices, escaped, for which "csv" and "folded" have no place.
   std::function<void(std::string_view)> warn{};
   bool sampled_tree = false;  // "folded": the sampled scopes' call tree, even if there are timers.
+  // Of the rows of "table", "markdown", "html" and "csv", and of any difference, where it goes by
+  // the size of the change. It also says which rows are the `top`.
+  std::optional<Order> sort{};
 };
 
 PERFTRACK_CXX_API std::vector<std::string> ReportFormats();
