@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034
 {
   core_packages=(g++ cmake ninja-build libtbb-dev libfmt-dev libboost-dev)
-  tools_packages=(libsimdjson-dev libprotozero-dev zlib1g-dev libcli11-dev)
+  tools_packages=(libsimdjson-dev libprotozero-dev zlib1g-dev libcli11-dev libdw-dev)
   lua_packages=(pkg-config liblua5.4-dev)
   benchmark_packages=(libbenchmark-dev llvm-14-dev libabsl-dev gawk python3)
 }

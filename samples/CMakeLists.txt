@@ -18,6 +18,11 @@ foreach(name IN ITEMS functions distributions crossover)
   add_executable(${name} timing/${name}.cpp)
 endforeach()
 
+add_executable(store store/store.cpp)
+target_link_libraries(store PRIVATE Threads::Threads)
+# Its stacks get their lines from the debug information. A tail call would leave no frame.
+target_compile_options(store PRIVATE -g -fno-optimize-sibling-calls)
+
 add_executable(tinyvm vm/main.c vm/load.c)
 
 if(lua_FOUND)

@@ -24,6 +24,11 @@
 #define PERFTRACK_NOTE_INDEXED(category, index, ...) \
   PERFTRACK_NOTE_INDEXED_(PERFTRACK_EVENT_, category, index, (__VA_ARGS__))
 
+// (category, first, second, names): the same for two indexes, keyed by both names with a space
+// between them. It finds the pairs of opcodes that deserve a superinstruction.
+#define PERFTRACK_NOTE_PAIR(category, first, second, ...) \
+  PERFTRACK_NOTE_PAIR_(category, first, second, (__VA_ARGS__))
+
 // A number into the key's distribution; or in C++ a duration, as nanoseconds.
 #define PERFTRACK_NOTE_VALUE(category, value, ...) \
   PERFTRACK_NOTE_AMOUNT_(PERFTRACK_VALUE_, value, category, __VA_ARGS__)

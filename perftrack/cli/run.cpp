@@ -46,13 +46,21 @@ Command RunCommand() {
                  Flag("exceptions", "Count every C++ throw by type, in any program",
                       settings->run.exceptions),
                  Seconds("wait", "Wait this long for descendants that outlive the program",
-                         settings->run.wait, {})},
+                         settings->run.wait, {}),
+                 {"every", "TIME", "Keep a series with intervals of this length, such as 100ms",
+                  [settings = settings.get()](const std::string& word) {
+                    settings->run.every = ParseDuration(word);
+                  }}},
                 settings->presentation.DeclareForReport()}),
       .examples = {"perftrack run -- ./interpreter script.py",
                    "perftrack run -o tests.json --top 5 -- make check",
+                   "perftrack run --by stack --every 100ms -o run.json -- ./server",
                    "perftrack run --exceptions -- gdb -batch -ex 'print nosuch'"},
       .run = [settings](const Words& command) {
         settings->presentation.CheckReport(Stderr());
+        if (settings->presentation.has_window() && !settings->run.every)
+          throw Error("--since and --until need a series; add --every 100ms");
+        settings->run.by = settings->presentation.options().by;
         return Run(
             command, [&](const Snapshot& snapshot) { Deliver(*settings, snapshot); },
             settings->run);

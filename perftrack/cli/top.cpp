@@ -14,7 +14,8 @@ Command TopCommand() {
           .summary = "Watch the totals and rates of running programs",
           .description =
               "Shows what the programs that run with PERFTRACK_OUT=DIR are recording. Press c, r, "
-              "t or n to sort by count, rate, time or name, / to filter the keys, and q to quit.",
+              "t or n to sort by count, rate, time or name, / to filter the keys, and q to quit. "
+              "Without a terminal, it prints a report for each interval.",
           .operands = {"DIR", 1, 1},
           .options = Join({{Seconds("interval", "Time between readings", settings->top.interval,
                                     std::chrono::milliseconds(10))},

@@ -98,11 +98,11 @@ JobEnd RunJob(std::vector<std::string> command, std::vector<std::string> environ
   options.started();
 
   const auto now = SignalQueue::Deadline::clock::now;
+  SignalQueue::Deadline due = now();
   const auto await = [&](SignalQueue::Deadline deadline) {
-    for (;; options.meanwhile()) {
-      const auto pause = std::min(deadline, now() + std::chrono::milliseconds(200));
-      const Event event = signals.Wait(news.read_end(), pause);
-      if (event.type != Event::kTimeout || pause == deadline) return event;
+    for (;; due = options.meanwhile()) {
+      const Event event = signals.Wait(news.read_end(), std::min(deadline, due));
+      if (event.type != Event::kTimeout || deadline <= due) return event;
     }
   };
 

@@ -23,9 +23,10 @@ struct JobEnd {
 struct JobOptions {
   // For the descendants, after the program has ended. A signal cuts it short.
   std::chrono::milliseconds wait;
-  int descriptor;                   // One more for the program to inherit, or -1.
-  std::function<void()> started;    // Called once, after the fork.
-  std::function<void()> meanwhile;  // Called a few times a second during the job.
+  int descriptor;                 // One more for the program to inherit, or -1.
+  std::function<void()> started;  // Called once, after the fork.
+  // Called during the job, at first at once. It returns when it is next due.
+  std::function<SignalQueue::Deadline()> meanwhile;
 };
 
 // The program starts with the signal mask and dispositions from before `signals` was made.

@@ -24,16 +24,6 @@ std::size_t PageSize();
 // The arguments, each ended by a zero byte, as far as they fit in `buffer`.
 std::string_view CommandLine(std::span<char> buffer);
 
-// The file name of the executable or shared object that holds `address`. It may use `buffer`.
-std::string_view ModuleName(const void* address, std::span<char> buffer);
-
-// Whether the address is in an executable or shared object, and not on a stack or the heap.
-bool IsStatic(const void* address);
-
-// Whether the bytes at `address` stay the same for as long as the module that holds `user` is
-// loaded: they are read-only, and in that module or in the executable.
-bool IsImmutable(const void* address, const void* user);
-
 std::uint64_t Nanoseconds(clockid_t clock = CLOCK_MONOTONIC);
 
 std::uint64_t RandomWord();

@@ -1,6 +1,7 @@
 #include "perftrack/os/thread.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sys/auxv.h>
@@ -15,6 +16,8 @@
 #include <cerrno>
 #include <csignal>
 #include <utility>
+
+#include "perftrack/os/path.hpp"
 
 namespace perftrack::os {
 namespace {
@@ -50,7 +53,7 @@ void RememberMainThread() {
   if (gettid() == getpid()) main_thread = pthread_self();
 }
 
-StackRange OwnStack(StackRange earlier) {
+StackRange OwnStack() {
   constexpr std::uintptr_t kUsualSize = 8 << 20;
   if (main_thread != 0 ? pthread_self() == main_thread : gettid() == getpid()) {
     // The kernel puts these bytes above the first frame.
@@ -61,7 +64,6 @@ StackRange OwnStack(StackRange earlier) {
   }
   // The C library keeps a thread's descriptor at the top of its stack.
   const std::uintptr_t high = pthread_self();
-  if (high == earlier.high) return earlier;
   const std::uintptr_t low = MappingStart(high);
   return {low != 0 ? low : high - kUsualSize, high};
 }
@@ -85,6 +87,21 @@ bool CallersReach(std::uintptr_t address) {
 
 bool IsSameFunction(void* a, void* b) {
   return _Unwind_FindEnclosingFunction(a) == _Unwind_FindEnclosingFunction(b);
+}
+
+std::optional<std::array<char, 16>> ThreadName(pid_t thread) {
+  std::array<char, 16> name{};
+  if (thread == gettid())
+    return prctl(PR_GET_NAME, name.data()) == 0 ? std::optional(name) : std::nullopt;
+  std::array<char, 48> path{};
+  Join(path, {"/proc/self/task/", fmt::format_int(thread).c_str(), "/comm"});
+  const int file = open(path.data(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return std::nullopt;
+  const ssize_t size = read(file, name.data(), name.size());
+  close(file);
+  if (size <= 0) return std::nullopt;
+  name[static_cast<std::size_t>(size) - 1] = '\0';  // It was a line break.
+  return name;
 }
 
 bool HasEnded(pid_t thread) { return tgkill(getpid(), thread, 0) != 0 && errno == ESRCH; }

@@ -4,8 +4,10 @@
 
 #include <sys/types.h>
 
+#include <array>
 #include <atomic>
 #include <cstdint>
+#include <optional>
 
 namespace perftrack::os {
 
@@ -20,8 +22,8 @@ struct StackRange {
 void RememberMainThread();
 
 // The stack that this thread was started with. It may be running on another, such as a fiber's.
-// If `earlier` is that of a thread which had the same stack, it saves reading /proc.
-StackRange OwnStack(StackRange earlier);
+// Unless it is the main thread, its high end is pthread_self().
+StackRange OwnStack();
 
 // Whether this is a signal handler on a stack of its own.
 bool IsOnSignalStack();
@@ -31,6 +33,9 @@ bool CallersReach(std::uintptr_t address);
 
 // Whether two return addresses are in one function.
 bool IsSameFunction(void* a, void* b);
+
+// The name that a thread of this process has now, padded with zero bytes. Unset if it has ended.
+std::optional<std::array<char, 16>> ThreadName(pid_t thread);
 
 // Whether a thread of this process, known by its gettid(), has ended.
 bool HasEnded(pid_t thread);

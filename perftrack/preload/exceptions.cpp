@@ -19,6 +19,7 @@
 #include "perftrack/os/guards.hpp"
 #include "perftrack/preload/names.hpp"
 #include "perftrack/preload/runtime.hpp"
+#include "perftrack/record/pinned_context.hpp"
 
 namespace perftrack::preload {
 
@@ -43,6 +44,7 @@ std::int64_t Nanoseconds() {
 struct Flight {
   const std::type_info* type = nullptr;  // Null for std::rethrow_exception, until the catch tells.
   const char* suffix = "";               // Of the key.
+  std::uint64_t context = 0;
   std::int64_t start_ns = 0;
 };
 
@@ -51,10 +53,10 @@ constexpr const char* kRethrown = " (rethrown)";
 // A thread's exceptions in flight. There are several when a destructor throws during unwinding.
 class Flights {
  public:
-  void Start(const std::type_info* type, const char* suffix) {
+  void Start(const std::type_info* type, const char* suffix, std::uint64_t context) {
     // One whose catch was in a hidden runtime stays for ever, so the oldest makes room.
     if (size_ == std::size(stack_)) std::copy(stack_ + 1, stack_ + size_--, stack_);
-    stack_[size_++] = {type, suffix, Nanoseconds()};
+    stack_[size_++] = {type, suffix, context, Nanoseconds()};
   }
 
   // The latest that may have this type. There is none if the throw was in a hidden runtime.
@@ -106,21 +108,26 @@ void NoteThrow(const std::type_info& type, const char* suffix) {
 
 void StartThrow(const std::type_info* type, const char* suffix) {
   if (type == nullptr) return;
+  const std::uint64_t context = perftrack_private_context();
+  perftrack_private_pin_context(context);
   NoteThrow(*type, suffix);
-  flights.Start(type, suffix);
+  perftrack_private_pin_context(0);
+  flights.Start(type, suffix, context);
 }
 
 void EndThrow(const std::type_info* type, std::int64_t end_ns) {
   const std::optional<Flight> flight = type != nullptr ? flights.End(type) : std::nullopt;
   if (!flight) return;
+  perftrack_private_pin_context(flight->context);
   if (flight->type == nullptr) NoteThrow(*type, flight->suffix);
   PERFTRACK_NOTE_VALUE(Categories::Exceptions, end_ns - flight->start_ns, *type, flight->suffix);
+  perftrack_private_pin_context(0);
   flights.Exclude(end_ns - flight->start_ns);
 }
 
 void RethrowPointer(Function function, void* pointer, const void* caller) {
   const auto next = Find<void(void*)>(function, caller);
-  if (pointer != nullptr) flights.Start(nullptr, kRethrown);
+  if (pointer != nullptr) flights.Start(nullptr, kRethrown, perftrack_private_context());
   next(pointer);
 }
 

@@ -58,18 +58,53 @@ Snapshot Per(const Snapshot& snapshot, std::string_view divisor) {
   return model::WithDivisor(snapshot, model::Divisor{std::string(divisor), counts.Build()});
 }
 
-// A tree. The first steps down are the other parts. Then come the innermost function of a stack,
-// and the frames of its callers.
+// A tree. The first steps down are the other parts. Then come the frames of a stack, from the
+// outermost: each is a step for its function, and one for its position.
 struct Divisors::Index {
   struct Node {
-    std::uint64_t count = 0;
-    std::map<std::pair<std::string_view, std::string_view>, Node> below{};
+    std::uint64_t count = 0;  // With all below it.
+    std::map<std::string_view, Node> below{};
+    const Node* above = nullptr;
+    std::string_view name{};
+    // On the last step of the other parts, the steps for each function.
+    std::multimap<std::string_view, const Node*> functions{};
 
-    const Node* Find(std::string_view name, std::string_view position = {}) const {
-      const auto found = below.find({name, position});
+    const Node* Find(std::string_view step) const {
+      const auto found = below.find(step);
       return found != below.end() ? &found->second : nullptr;
     }
   };
+  using Frames = std::span<const model::StackFrame>;
+
+  // What is counted inside the last frame's function, where the others have called it.
+  static std::uint64_t Inside(const Node& part, Frames frames) {
+    const Node* node = &part;
+    for (const model::StackFrame& frame : frames) {
+      if (node != nullptr) node = node->Find(frame.function);
+      if (node != nullptr && &frame != &frames.back()) node = node->Find(frame.position);
+    }
+    if (part.Find(frames.front().function) != nullptr) return node != nullptr ? node->count : 0;
+
+    // They are only the inner frames of a stack. One match inside another is counted in that.
+    const auto matches = [&](const Node* function) {
+      for (auto frame = frames.rbegin(); function->name == frame->function;) {
+        if (++frame == frames.rend()) return true;
+        if (function->above == &part || function->above->name != frame->position) break;
+        function = function->above->above;
+      }
+      return false;
+    };
+    std::uint64_t count = 0;
+    for (auto [next, end] = part.functions.equal_range(frames.back().function); next != end;
+         ++next) {
+      bool outermost = matches(next->second);
+      for (const Node* up = next->second; outermost && up->above != &part;) {
+        outermost = !matches(up = up->above->above);
+      }
+      if (outermost) model::AddTo(count, next->second->count);
+    }
+    return count;
+  }
 
   model::Divisor divisor;
   std::vector<Split> splits;  // All that the records have, but the stack.
@@ -83,16 +118,20 @@ Divisors::Divisors(const Snapshot& snapshot) {
       Index{*divisor, divisor->counts.splits().Without({Split::kStack}).List()});
   for (const Record& record : divisor->counts) {
     Index::Node* node = &index->root;
-    const auto step = [&](std::string_view name, std::string_view position) {
-      model::AddTo(node->count, record.count);
-      node = &node->below[{name, position}];
-    };
-    for (const Split split : index->splits) step(PartOf(record, split), {});
-    const auto frames = model::FramesOf(PartOf(record, Split::kStack));
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-      step(frame->function, frame == frames.rbegin() ? "" : frame->position);
-    }
     model::AddTo(node->count, record.count);
+    const auto step = [&](std::string_view name) {
+      const auto [below, added] =
+          node->below.try_emplace(name, Index::Node{.above = node, .name = name});
+      node = &below->second;
+      model::AddTo(node->count, record.count);
+      return added;
+    };
+    for (const Split split : index->splits) step(PartOf(record, split));
+    Index::Node& part = *node;
+    for (const model::StackFrame& frame : model::FramesOf(PartOf(record, Split::kStack))) {
+      if (step(frame.function)) part.functions.emplace(frame.function, node);
+      step(frame.position);
+    }
   }
   index_ = std::move(index);
 }
@@ -105,9 +144,8 @@ std::uint64_t Divisors::total() const { return index_ ? index_->root.count : 0; 
 
 std::uint64_t Divisors::For(const Record& record) const {
   if (!index_) return 0;
-  const Index::Node* part = &index_->root;
   // A record that is summed over a split is divided by the sum of those parts.
-  std::vector<const Index::Node*> parts{part};
+  std::vector<const Index::Node*> parts{&index_->root};
   for (const Split split : index_->splits) {
     std::vector<const Index::Node*> next;
     const std::string_view name = PartOf(record, split);
@@ -123,13 +161,9 @@ std::uint64_t Divisors::For(const Record& record) const {
   const auto frames = model::FramesOf(PartOf(record, Split::kStack));
   std::uint64_t count = 0;
   for (const Index::Node* node : parts) model::AddTo(count, frames.empty() ? node->count : 0);
-  for (auto first = frames.rbegin(); first != frames.rend() && count == 0; ++first) {
-    for (const Index::Node* node : parts) {
-      for (auto frame = first; frame != frames.rend() && node != nullptr; ++frame) {
-        node = node->Find(frame->function, frame == first ? "" : frame->position);
-      }
-      if (node != nullptr) model::AddTo(count, node->count);
-    }
+  for (std::size_t size = frames.size(); size != 0 && count == 0; --size) {
+    for (const Index::Node* node : parts)
+      model::AddTo(count, Index::Inside(*node, {frames.data(), size}));
   }
   return count;
 }

@@ -8,12 +8,14 @@
 
 namespace perftrack::record {
 
-// What memory is wanted for, as the sixteenths of the limit that it may fill. What keeps the totals
+// What memory is wanted for, as the 32nds of the limit that it may fill. What keeps the totals
 // exact can still be had when the rest is refused.
 enum class Need : std::uint8_t {
-  kDetail = 14,    // A key that varies, its distribution, or a call path.
-  kConstant = 15,  // A constant key, or the "(other)" of a category.
-  kTotals = 16,
+  kSplit = 16,     // A part of a key: in one stack, scope or thread.
+  kDetail = 28,    // A key that varies, its distribution, or a call path.
+  kHeavy = 29,     // A key that was refused, but has proved frequent.
+  kConstant = 30,  // A constant key, or the "(other)" of a category.
+  kTotals = 32,
 };
 
 namespace budget {

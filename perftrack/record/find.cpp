@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <memory>
 
+#include "perftrack/record/context.hpp"
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/sites.hpp"
 #include "perftrack/record/slots.hpp"
@@ -10,9 +11,60 @@
 namespace perftrack::record {
 namespace {
 
-// Room on the stack for the parts of some pieces. Room for all 64 would take a page.
+// Room on the stack for the parts of some pieces, and a context. Room for all 64 would take a page.
 #define PERFTRACK_ROOM_FOR(pieces) \
-  (static_cast<Part*>(__builtin_alloca((pieces).size() * sizeof(Part))))
+  (static_cast<Part*>(__builtin_alloca(((pieces).size() + 1) * sizeof(Part))))
+
+bool IsConstant(const perftrack_site& site) {
+  return site.route == PERFTRACK_COUNTED_ || site.route == PERFTRACK_CACHED_;
+}
+
+// What Sign comes to for one part.
+PERFTRACK_ALWAYS_INLINE_ Signature SignPart(std::uint64_t site_tag, const Part& part) {
+  return {{&part, 1}, site_tag + part.shape, part.Hash(site_tag)};
+}
+
+// `room` has one more part than there are pieces. A constant key needs only the context.
+PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pieces pieces,
+                                                 std::uint64_t context, Part* room) {
+  if (IsConstant(site)) return SignPart(store::Load(site.tag), *room = Part::OfContext(context));
+  const Signature key = Sign(site, pieces, room);
+  const Part& last = room[key.parts.size()] = Part::OfContext(context);
+  return {{room, key.parts.size() + 1},
+          key.tag - key.parts.back().shape + last.shape,
+          last.Hash(key.hash)};
+}
+
+[[gnu::noinline]] void* AddInContext(Shard& shard, perftrack_site& site, Pieces pieces,
+                                     std::uint64_t context) noexcept {
+  if (!IsChosen(pieces[0])) return nullptr;
+  return OnSlowPath([&](Shard&) {
+    Register(site, pieces, 0);
+    const Signature signature = SignInContext(site, pieces, context, PERFTRACK_ROOM_FOR(pieces));
+    if (const store::Cell* cell = signature.FindIn(shard)) return TargetIn(*cell, site.kind);
+    const SpelledName spelled(site, pieces);
+    store::Name name = spelled.name();
+    name.context = context::ForName(shard, context);
+    return TargetOf(shard, name, IsConstant(site) ? Need::kConstant : Need::kDetail,
+                    signature.size() <= model::kLongestKey ? &signature : nullptr);
+  });
+}
+
+[[gnu::noinline]] void* FindInContext(perftrack_site& site, Pieces pieces,
+                                      std::uintptr_t stack_pointer) noexcept {
+  const std::uint64_t site_tag = store::Load(site.tag);
+  if ((site_tag & tag::kIgnored) != 0 && (IsConstant(site) || !IsChosen(pieces[0]))) return nullptr;
+  Shard* shard = OwnShard();
+  if (shard == nullptr) return nullptr;
+  const std::uint64_t context =
+      context::Now(*shard, stack_pointer, site.kind == PERFTRACK_SAMPLED_);
+  const store::Cell* cell =
+      IsConstant(site)
+          ? SignPart(site_tag, Part::OfContext(context)).FindIn(*shard)
+          : SignInContext(site, pieces, context, PERFTRACK_ROOM_FOR(pieces)).FindIn(*shard);
+  return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site.kind)
+                                            : AddInContext(*shard, site, pieces, context);
+}
 
 [[gnu::noinline]] void* FindNew(perftrack_site& site, Pieces pieces, unsigned fixed) noexcept {
   // Leaving out a category that varies takes no system call. A constant key is counted unnamed.
@@ -29,8 +81,7 @@ namespace {
     const Signature signature = Sign(site, pieces, PERFTRACK_ROOM_FOR(pieces));
     // A signal handler may have added it, or the site may have changed how it signs.
     if (const store::Cell* cell = signature.FindIn(shard)) return TargetIn(*cell, site.kind);
-    const bool constant = site.route == PERFTRACK_COUNTED_ || site.route == PERFTRACK_CACHED_;
-    return TargetOf(shard, spelled.name(), constant ? Need::kConstant : Need::kDetail,
+    return TargetOf(shard, spelled.name(), IsConstant(site) ? Need::kConstant : Need::kDetail,
                     signature.size() <= model::kLongestKey ? &signature : nullptr);
   });
 }
@@ -50,11 +101,9 @@ namespace {
   return FindNew(*site, {pieces, fixed.count}, 0);
 }
 
-// What Sign and FindIn come to for one part.
 PERFTRACK_ALWAYS_INLINE_ void* FindPart(perftrack_site* site, std::uint64_t site_tag,
                                         perftrack_piece only, const Part& part) {
-  const store::Cell* cell =
-      Signature{{&part, 1}, site_tag + part.shape, part.Hash(site_tag)}.FindIn(Shard::Current());
+  const store::Cell* cell = SignPart(site_tag, part).FindIn(Shard::Current());
   return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind)
                                             : FindWithFixed(site, only, {});
 }
@@ -71,6 +120,21 @@ bool IsShortText(const perftrack_piece& piece) {
 
 [[gnu::noinline]] void* FindAnyText(perftrack_site* site, perftrack_piece only) noexcept {
   return FindPart(site, store::Load(site->tag), only, Part::Of(only, true));
+}
+
+[[gnu::noinline]] void* FindPieces(perftrack_site& site, Pieces pieces) noexcept {
+  const store::Cell* cell = Sign(site, pieces, PERFTRACK_ROOM_FOR(pieces)).FindIn(Shard::Current());
+  return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site.kind) : FindNew(site, pieces, 0);
+}
+
+[[gnu::noinline]] void* FindFirst(perftrack_site& site, Pieces pieces, unsigned fixed,
+                                  std::uintptr_t stack_pointer) noexcept {
+  if (!context::IsWanted()) return FindNew(site, pieces, fixed);
+  const void* registered = OnSlowPath([&](Shard&) {
+    Register(site, pieces, fixed);
+    return &site;
+  });
+  return registered != nullptr ? FindInContext(site, pieces, stack_pointer) : nullptr;
 }
 
 }  // namespace
@@ -108,15 +172,14 @@ void* perftrack_v1_find_two(perftrack_site* site, perftrack_piece first,
 void* perftrack_v1_find(perftrack_site* site, const perftrack_piece* given, size_t count,
                         unsigned fixed) noexcept {
   const Pieces pieces(given, count);
-  if (const uint64_t site_tag = store::Load(site->tag, store::kAcquire); site_tag != 0) {
-    if ((site_tag & tag::kIgnored) != 0 && site->route != PERFTRACK_COUNTED_ &&
-        IsUsualCategory(*site, pieces[0]))
-      return nullptr;
-    const store::Cell* cell =
-        Sign(*site, pieces, PERFTRACK_ROOM_FOR(pieces)).FindIn(Shard::Current());
-    if (PERFTRACK_LIKELY_(cell != nullptr)) return TargetIn(*cell, site->kind);
+  const auto stack_pointer = reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
+  const uint64_t site_tag = store::Load(site->tag, store::kAcquire);
+  if (PERFTRACK_UNLIKELY_(site_tag == 0)) return FindFirst(*site, pieces, fixed, stack_pointer);
+  if (PERFTRACK_UNLIKELY_((site_tag & (tag::kIgnored | tag::kInContext)) != 0)) {
+    if ((site_tag & tag::kInContext) != 0) return FindInContext(*site, pieces, stack_pointer);
+    if (site->route != PERFTRACK_COUNTED_ && IsUsualCategory(*site, pieces[0])) return nullptr;
   }
-  return FindNew(*site, pieces, fixed);
+  return FindPieces(*site, pieces);
 }
 
 void* perftrack_v1_find_printed(perftrack_site* site, perftrack_piece category, const char* format,

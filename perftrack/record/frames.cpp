@@ -198,14 +198,14 @@ bool IsStillRunning(const Frame& frame, const Caller& caller) {
 }
 
 // Whether the caller is known not to be inside this frame of the chain.
-bool IsApart(Shard& shard, const Frame& frame, const Caller& caller, const store::Body& body) {
+bool IsApart(Shard& shard, const Frame& frame, const Caller& caller, const store::Body* body) {
   if (Load(frame.shared.serial) == 0 || VariableOf(frame) == caller.variable) return true;
   if (frame.caller.home == Home::kCoroutine) return !IsStillRunning(frame, caller);
   if (frame.caller.home == Home::kStack)
     return IsLeftBehind(shard, VariableOf(frame), caller.stack_pointer);
   // Such a timer holds all that comes until its end, except another task of the same key.
   return caller.home == Home::kElsewhere && caller.stack_pointer >= frame.caller.stack_pointer &&
-         IsSameKey(*frame.shared.node->body, body);
+         IsSameKey(*frame.shared.node->body, *body);
 }
 
 // A timer that is begun again was left by a longjmp. What it seemed to hold moves up in the tree.
@@ -237,7 +237,7 @@ void DropEarlierCall(Shard& shard, std::uintptr_t variable) {
 Frame& FindOuterInChain(Shard& shard, const Caller& caller, const store::Body& body) {
   Frame* outer = shard.timers.top;
   for (Frame* frame = outer; frame != &shard.timers.root; frame = frame->outer()) {
-    if (IsApart(shard, *frame, caller, body)) {
+    if (IsApart(shard, *frame, caller, &body)) {
       outer = frame->outer();
     } else if (frame->caller.home != Home::kElsewhere) {
       break;
@@ -263,13 +263,13 @@ bool IsUpTheFiber(Shard& shard, std::uintptr_t address, std::uintptr_t stack_poi
 }
 
 bool IsLeftBehind(Shard& shard, std::uintptr_t variable, std::uintptr_t stack_pointer) {
-  return variable < stack_pointer && StackOf(shard).Holds(variable) &&
-         shard.stack.Holds(stack_pointer) && !os::IsOnSignalStack();
+  return variable < stack_pointer && IsOnOwnStack(shard, variable) &&
+         IsOnOwnStack(shard, stack_pointer) && !os::IsOnSignalStack();
 }
 
 Frame& FindOuter(Shard& shard, Caller& caller, const store::Body& body) {
   TakeBackReturned(shard);
-  const bool in_fiber = !shard.stack.Holds(caller.stack_pointer);
+  const bool in_fiber = !IsOnOwnStack(shard, caller.stack_pointer);
   const std::uintptr_t room_above =
       in_fiber ? kLargestFunctionFrame : shard.stack.high - caller.stack_pointer;
   if (caller.variable - caller.stack_pointer >= room_above) {
@@ -283,11 +283,34 @@ Frame& FindOuter(Shard& shard, Caller& caller, const store::Body& body) {
   return in_fiber ? FindOuterInFiber(shard, caller) : FindOuterInChain(shard, caller, body);
 }
 
+Frame* OpenTimerAround(Shard& shard, std::uintptr_t stack_pointer) {
+  OpenTimers& timers = shard.timers;
+  if (timers.state == 0) return nullptr;
+  if (PERFTRACK_UNLIKELY_(!IsOnOwnStack(shard, stack_pointer))) {
+    if (timers.apart != nullptr && timers.state != OpenTimers::kBusy) {
+      const auto above = FirstFrom(timers.apart->fibers, stack_pointer);
+      if (above != timers.apart->fibers.end() &&
+          IsUpTheFiber(shard, above->frame.position, stack_pointer))
+        return &above->frame;
+    }
+    if (timers.top == &timers.root || !os::IsOnSignalStack()) return nullptr;
+  }
+  // A signal handler may find the chain half changed, so it looks no further than the top.
+  const bool busy = timers.state == OpenTimers::kBusy;
+  for (Frame* frame = timers.top; frame != nullptr && frame != &timers.root;
+       frame = busy ? nullptr : frame->outer()) {
+    if (PERFTRACK_LIKELY_(Load(frame->plain) >= stack_pointer && Load(frame->shared.serial) != 0) ||
+        !IsApart(shard, *frame, {UINTPTR_MAX, stack_pointer, 0, nullptr}, nullptr))
+      return frame;
+  }
+  return nullptr;
+}
+
 Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer) {
   OpenTimers& timers = shard.timers;
-  const Keeper keeper = shard.stack.Holds(caller.stack_pointer) ? Keeper::kChain
-                        : caller.home == Home::kStack           ? Keeper::kFibers
-                                                                : Keeper::kNone;
+  const Keeper keeper = IsOnOwnStack(shard, caller.stack_pointer) ? Keeper::kChain
+                        : caller.home == Home::kStack             ? Keeper::kFibers
+                                                                  : Keeper::kNone;
   const bool lacks_order =
       timers.apart == nullptr && (keeper == Keeper::kFibers || caller.home == Home::kElsewhere);
   if (timers.free == nullptr || lacks_order) {

@@ -57,6 +57,9 @@ struct Frame {
   std::uintptr_t position;                     // Its address in an AddressOrder.
   std::array<std::uintptr_t, 2> frame_record;  // What a coroutine's function frame held.
   Frame* next;
+  // See InnermostScope. The second holds if the first is this call's serial.
+  std::uint64_t noted_serial;
+  const store::Node* sample_around;
 };
 
 struct OrderedFrame {
@@ -104,6 +107,9 @@ struct OpenTimers {
 // The open call that the caller is inside, or the root. It tidies away those that it finds are over
 // or waiting, and sets `caller.home`.
 Frame& FindOuter(Shard& shard, Caller& caller, const store::Body& body);
+
+// The same for an event, or null. It changes nothing.
+Frame* OpenTimerAround(Shard& shard, std::uintptr_t stack_pointer);
 
 // A frame for a call inside `outer`, or null without memory. Its call and time are yet to be set.
 Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer);

@@ -1,4 +1,5 @@
-// Past the limit on keys, this picks the few that still get a name. On the slow path only.
+// Past the limit on keys or on memory, this picks the few that still get a name. On the slow path
+// only.
 #ifndef PERFTRACK_RECORD_HEAVY_KEYS_HPP_
 #define PERFTRACK_RECORD_HEAVY_KEYS_HPP_
 

@@ -61,6 +61,7 @@ using Map = tbb::concurrent_hash_map<Key, std::uint32_t, Compare,
 
 constinit std::atomic<Map*> shared_map = nullptr;
 constinit std::atomic<std::uint32_t> key_count = 0;
+constinit std::atomic<std::uint32_t> in_context_count = 0;
 
 Map& TheMap() {
   Map* map = shared_map;
@@ -73,7 +74,8 @@ Map& TheMap() {
 
 std::uint32_t HashOf(const store::Name& name) {
   const auto label = std::bit_cast<std::uint16_t>(name.label);
-  return static_cast<std::uint32_t>(text::HashText(name.key, text::HashText(name.category, label)));
+  return static_cast<std::uint32_t>(text::HashText(
+      name.key, text::HashText(name.category, label + text::HashWord(name.context, 0))));
 }
 
 std::uint32_t Find(const store::Name& name) {
@@ -84,23 +86,31 @@ std::uint32_t Find(const store::Name& name) {
 }
 
 std::uint32_t Add(const store::Cell& cell) {
+  const auto new_id = [&] {
+    const std::uint32_t id = ++key_count;
+    if (cell.name.has_context != 0) ++in_context_count;
+    return id;
+  };
   try {
     Map::accessor entry;
     TheMap().insert(entry, Key{&cell, HashOf(NameOf(cell))});
     // An insert that throws may leave its node in the map, with no id.
-    if (entry->second == store::kNoKey) entry->second = ++key_count;
+    if (entry->second == store::kNoKey) entry->second = new_id();
     return entry->second;
   } catch (const std::bad_alloc&) {
     // Snapshots go by the text, so a key may have two ids.
-    return ++key_count;
+    return new_id();
   }
 }
 
-std::uint32_t Size() { return key_count; }
+std::uint32_t Size(bool in_context) {
+  const std::uint32_t split = in_context_count;
+  return in_context ? split : key_count - split;
+}
 
 void Forget() {
   shared_map = nullptr;
-  key_count = 0;
+  key_count = in_context_count = 0;
   heavy_keys::Forget();
 }
 

@@ -15,7 +15,8 @@ std::uint32_t Find(const store::Name& name);
 // pointer to the cell.
 std::uint32_t Add(const store::Cell& cell);
 
-std::uint32_t Size();
+// Of the names that have a context, or of the others. Each sort has the limit to itself.
+std::uint32_t Size(bool in_context);
 
 // In a forked child.
 void Forget();

@@ -13,7 +13,7 @@ using store::Name;
 constexpr std::uint64_t kOtherKeys = 100'000;
 constexpr std::uint64_t kNoLimit = UINT32_MAX;
 
-Cell* AddCell(Shard& shard, const Name& name, std::uint32_t id, bool late, Need need,
+Cell* AddCell(Shard& shard, const Name& name, std::uint32_t id, Need need,
               const Signature* signature) {
   // Most often the signature is the key's text itself, which then needs no second copy.
   const bool is_key =
@@ -21,28 +21,25 @@ Cell* AddCell(Shard& shard, const Name& name, std::uint32_t id, bool late, Need 
       (signature->parts.size() == 1 && !signature->parts[0].is_word() &&
        std::string_view(signature->parts[0].text, signature->parts[0].value) == name.key);
   const std::size_t before_text = is_key ? 0 : signature->size();
-  return shard.Add<Cell>(store::Type::kCell, id,
-                         before_text + name.key.size() + name.category.size(), need,
-                         [&](Cell& cell) {
-                           if (!is_key) signature->WriteTo(reinterpret_cast<char*>(&cell + 1));
-                           WriteName(cell, sizeof cell + before_text, name);
-                           cell.name.late = late ? 1 : 0;
-                           if (id == store::kNoKey) cell.item.id = key_index::Add(cell);
-                         });
+  return shard.Add<Cell>(store::Type::kCell, id, before_text + SizeOf(name), need, [&](Cell& cell) {
+    if (!is_key) signature->WriteTo(reinterpret_cast<char*>(&cell + 1));
+    WriteName(cell, sizeof cell + before_text, name);
+    cell.name.late = need == Need::kHeavy ? 1 : 0;
+    if (id == store::kNoKey) cell.item.id = key_index::Add(cell);
+  });
 }
 
 void* TryTarget(Shard& shard, const Name& name, std::uint64_t most_keys, Need need,
                 const Signature* signature) {
   const std::uint32_t id = key_index::Find(name);
-  const bool late = id == store::kNoKey && key_index::Size() >= most_keys;
-  if (late) {
-    storage::Flag(store::kKeyLimitMet);
-    if (need != Need::kDetail || !heavy_keys::Admit(key_index::HashOf(name))) return nullptr;
+  if (id == store::kNoKey && key_index::Size(name.context != 0) >= most_keys) {
+    storage::Flag(name.context != 0 ? store::kSplitLimitMet : store::kKeyLimitMet);
+    return nullptr;
   }
   if (const Cell* known = signature == nullptr ? shard.Find<Cell>(kCellTag, id) : nullptr) {
     return TargetIn(*known, name.label.kind);
   }
-  Cell* cell = shard.MakeRoom(need) ? AddCell(shard, name, id, late, need, signature) : nullptr;
+  Cell* cell = shard.MakeRoom(need) ? AddCell(shard, name, id, need, signature) : nullptr;
   if (cell == nullptr) return nullptr;
   if (name.label.kind != PERFTRACK_EVENT_) {
     store::Body* body = BodyOf(shard, *cell, need);
@@ -59,10 +56,17 @@ void* TryTarget(Shard& shard, const Name& name, std::uint64_t most_keys, Need ne
 
 }  // namespace
 
-void* TargetOf(Shard& shard, const Name& name, Need need, const Signature* signature) {
+void* TargetOf(Shard& shard, Name name, Need need, const Signature* signature) {
   const std::uint64_t max_keys = GetSettings().max_keys;
+  if (name.context != 0) {
+    if (void* part = TryTarget(shard, name, max_keys, Need::kSplit, signature)) return part;
+    name.context = 0;
+    signature = nullptr;
+  }
   void* target =
       TryTarget(shard, name, need == Need::kDetail ? max_keys : kNoLimit, need, signature);
+  if (target == nullptr && need == Need::kDetail && heavy_keys::Admit(key_index::HashOf(name)))
+    target = TryTarget(shard, name, kNoLimit, Need::kHeavy, signature);
   Name other{name.label, name.category, model::kOtherKey};
   other.label.function = 0;
   if (target == nullptr)

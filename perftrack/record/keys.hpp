@@ -7,11 +7,10 @@
 
 namespace perftrack::record {
 
-// With a signature, it adds a cell that the signature will find. Past a limit it gives the target
-// of "(other)", unless the key has proved heavy. If even that fails, it counts the event as dropped
-// and gives null.
-void* TargetOf(Shard& shard, const store::Name& name, Need need,
-               const Signature* signature = nullptr);
+// With a signature, it adds a cell that the signature will find. Past a limit it drops the context,
+// and then gives the target of "(other)", unless the key has proved heavy. If even that fails, it
+// counts the event as dropped and gives null.
+void* TargetOf(Shard& shard, store::Name name, Need need, const Signature* signature = nullptr);
 
 // The shard's body for the key of a cell, which may be another shard's; or null.
 store::Body* BodyOf(Shard& shard, const store::Cell& cell, Need need);

@@ -55,10 +55,19 @@ void StartAfterFork() {
   pthread_atfork(PrepareOutput, nullptr, StartAfterFork);
 }
 
+// Other threads may record until the very end, and only the live file keeps that.
+bool OthersMayRecord() {
+  for (const Shard* shard = FirstShard(); shard != nullptr; shard = shard->next) {
+    if (shard->is_owned() && shard != &Shard::Current()) return true;
+  }
+  return false;
+}
+
 void ReplaceLiveFile(const Settings& settings) {
   // This also marks the end in the store, in case that has to stay.
   const Snapshot snapshot(TakeSnapshot());
   if (const Lock lock; !output::CanBeReplaced()) return;
+  if (settings.run && OthersMayRecord() && storage::IsAllInFile()) return;
   // The snapshot is in place before the live file goes, so a reader always finds one of them.
   const os::Uninterrupted uninterrupted;
   os::ReplaceFile(

@@ -26,14 +26,9 @@ std::uintptr_t DynamicEntry(const dl_phdr_info& module, ElfW(Sxword) tag) {
   return 0;
 }
 
-// The recorder defines the name, and the library behind `run --exceptions` has sites of its own.
-bool IsOurs(std::string_view path) {
-  const std::string_view file = path.substr(path.rfind('/') + 1);
-  return file.starts_with("libperftrack-recorder") || file.starts_with("libperftrack-exceptions");
-}
-
 bool HasSites(const dl_phdr_info& module) {
   const std::uintptr_t table = DynamicEntry(module, DT_STRTAB);
+  // The recorder defines the name, and the library behind `run --exceptions` has sites of its own.
   if (table == 0 || IsOurs(module.dlpi_name)) return false;
   // The loader has made the address absolute only where it could write to the section.
   const auto* names =
@@ -43,6 +38,11 @@ bool HasSites(const dl_phdr_info& module) {
 }
 
 }  // namespace
+
+bool IsOurs(std::string_view path) {
+  const std::string_view file = path.substr(path.rfind('/') + 1);
+  return file.starts_with("libperftrack-recorder") || file.starts_with("libperftrack-exceptions");
+}
 
 bool AnyModuleHasSites() {
   const os::Unsanitized unsanitized;

@@ -35,11 +35,13 @@ Node& CurrentNode(Shard& shard, std::uintptr_t anchor, std::uintptr_t stack_poin
 // The open node of this key, if the new call is not inside it but in another coroutine or fiber.
 Node* OverlappedNode(Shard& shard, Node& outer, const store::Body& body, std::uintptr_t anchor,
                      std::uintptr_t stack_pointer) {
-  if (StackOf(shard).Holds(anchor)) return nullptr;
+  if (IsOnOwnStack(shard, anchor)) return nullptr;
   Node* node = PathOf(outer);
-  while (node != nullptr && node->body != &body) node = node->parent;
-  if (node == nullptr || shard.stack.Holds(node->mark.anchor)) return nullptr;
-  return !shard.stack.Holds(stack_pointer) && IsUpTheFiber(shard, node->mark.anchor, stack_pointer)
+  while (node != nullptr && (node->body == nullptr || !IsSameKey(*node->body, body)))
+    node = node->parent;
+  if (node == nullptr || IsOnOwnStack(shard, node->mark.anchor)) return nullptr;
+  return !IsOnOwnStack(shard, stack_pointer) &&
+                 IsUpTheFiber(shard, node->mark.anchor, stack_pointer)
              ? nullptr
              : node;
 }

@@ -6,7 +6,6 @@
 #include <mutex>
 #include <vector>
 
-#include "perftrack/os/memory.hpp"
 #include "perftrack/os/process.hpp"
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/paths.hpp"
@@ -48,7 +47,6 @@ struct State {
   bool by_hand;
   Shard* shard;
   std::uint64_t last_look_ns;
-  Body** step_bodies;  // By slot.
 };
 
 constinit State state{};
@@ -63,26 +61,25 @@ std::uint64_t SquareMicroseconds(std::uint64_t ns) {
 }
 
 // The observer's own body for a mark's step, which is a slot or the address of a thread's body.
-Body* BodyOfStep(std::uintptr_t step) {
+Body* BodyOfStep(Shard& shard, std::uintptr_t step) {
   if (step >= kMostSlots)
-    return BodyOf(*state.shard, *reinterpret_cast<Body*>(step)->cell, Need::kConstant);
+    return BodyOf(shard, *reinterpret_cast<Body*>(step)->cell, Need::kConstant);
   const store::Fact* name = NameOfSlot(static_cast<std::uint32_t>(step));
-  if (name == nullptr) return nullptr;
-  if (state.step_bodies == nullptr)
-    state.step_bodies = static_cast<Body**>(os::MapZeros(kMostSlots * sizeof(void*)));
-  if (state.step_bodies == nullptr) return nullptr;
-  Body*& body = state.step_bodies[step];
-  if (void* target =
-          body == nullptr ? TargetOf(*state.shard, NameOf(*name), Need::kConstant) : nullptr)
-    body = &BodyAt(target);
-  return body;
+  void* target = name != nullptr ? TargetOf(shard, NameOf(*name), Need::kConstant) : nullptr;
+  return target != nullptr ? &BodyAt(target) : nullptr;
+}
+
+// Where the observer keeps what it sees of a thread that is in a scope.
+Shard& ShardFor(Shard& watched) {
+  if (watched.number() != 0 && watched.observed == nullptr)
+    watched.observed = Shard::Create(watched.number());
+  return watched.observed != nullptr ? *watched.observed : *state.shard;
 }
 
 // The observer's position for a thread's node, with the steps that its scopes are in.
-Position PositionOf(const Node& node) {
-  Shard& shard = *state.shard;
+Position PositionOf(Shard& shard, const Node& node) {
   if (node.role == store::Role::kRoot) return {nullptr, &shard.thread.root};
-  Position position = PositionOf(*node.parent);
+  Position position = PositionOf(shard, *node.parent);
   const auto descend = [&](Body* body) {
     const Position below = body != nullptr ? Descend(shard, *position.path, *body) : Position{};
     if (below.node != nullptr) position = below;
@@ -90,7 +87,7 @@ Position PositionOf(const Node& node) {
   if (node.body != nullptr) descend(BodyOf(shard, *node.body->cell, Need::kConstant));
   // With tracking off, the steps go on and the mark keeps an old one.
   const std::uintptr_t step = Load(node.mark.step, store::kAcquire);
-  if (step != 0 && perftrack_is_tracking() != 0) descend(BodyOfStep(step));
+  if (step != 0 && perftrack_is_tracking() != 0) descend(BodyOfStep(shard, step));
   return position;
 }
 
@@ -110,12 +107,14 @@ void Look(std::uint64_t now, std::uint64_t elapsed, std::uint64_t late) {
   store::Observations& all = storage::Header().observations;
   Add(all.elapsed, elapsed);
   Add(all.squares, SquareMicroseconds(elapsed));
-  for (const Shard* shard = FirstShard(); shard != nullptr; shard = shard->next) {
-    if (Load(shard->owner) == 0) continue;
+  for (Shard* shard = FirstShard(); shard != nullptr; shard = shard->next) {
+    if (!shard->is_owned()) continue;
     const std::uint64_t ns = std::min(elapsed, Clock::Elapsed(shard->created_ns, now));
     Add(all.thread_time, ns);
     Add(all.late, std::min(late, ns));
-    const Position position = PositionOf(NodeAt(Load(shard->thread.shared.mark, store::kAcquire)));
+    const Node& mark = NodeAt(Load(shard->thread.shared.mark, store::kAcquire));
+    if (mark.role == store::Role::kRoot) continue;
+    const Position position = PositionOf(ShardFor(*shard), mark);
     if (position.node == nullptr) continue;
     Charge(*position.node, ns, std::min(late, ns));
     if (position.node->role == store::Role::kFolded) Charge(*position.path, ns, std::min(late, ns));

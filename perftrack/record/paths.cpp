@@ -30,7 +30,7 @@ Node* FindOrAdd(Shard& shard, Role role, Node& parent, Body* body, bool recursiv
   const SlowPath slow;
   if (!slow) return nullptr;
   // The observer's shard is the one that no thread owns.
-  const bool observed = store::Load(shard.owner) == 0;
+  const bool observed = !shard.is_owned();
   Node* added = shard.AddLinked<Node>(
       observed ? store::Type::kObservedNode : store::Type::kNode, key, tag,
       role == Role::kPath ? Need::kDetail : Need::kTotals,
@@ -54,7 +54,8 @@ Node* FindOrAdd(Shard& shard, Role role, Node& parent, Body* body, bool recursiv
 bool IsSameKey(const Body& a, const Body& b) {
   if (&a == &b) return true;
   if (a.cell == nullptr || b.cell == nullptr ||
-      a.cell->name.label.module == b.cell->name.label.module) {
+      (a.cell->name.label.module == b.cell->name.label.module &&
+       (a.cell->name.has_context | b.cell->name.has_context) == 0)) {
     return a.item.id == b.item.id;
   }
   return NameOf(*a.cell).key == NameOf(*b.cell).key &&
@@ -75,6 +76,10 @@ Position Descend(Shard& shard, Node& path, Body& body, bool folded_above) {
   Node* folded = FindOrAdd(shard, Role::kFolded, shard.thread.root, &body, recursive,
                            recursive ? kFoldedRecursiveTag : kFoldedTag);
   return filler != nullptr && folded != nullptr ? Position{folded, filler} : Position{};
+}
+
+Node* NodeOfSteps(Shard& shard, Body& body) {
+  return FindOrAdd(shard, Role::kSteps, shard.thread.root, &body, false, kStepsTag);
 }
 
 Node* AddHeavyPath(Shard& shard, Node& path, Body& body) {

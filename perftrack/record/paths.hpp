@@ -26,7 +26,7 @@ PERFTRACK_ALWAYS_INLINE_ store::Node* FindChild(const Shard& shard, const store:
   return shard.Find<store::Node>(~reinterpret_cast<std::uintptr_t>(&path), key);
 }
 
-// Calls are recursive whichever modules made them, so this goes by the text.
+// Calls are recursive whichever modules and contexts they are in, so this goes by the text.
 bool IsSameKey(const store::Body& a, const store::Body& b);
 
 // The position of a call of `body` below `path`. It takes the slow path only to add a node.
@@ -35,6 +35,9 @@ Position Descend(Shard& shard, store::Node& path, store::Body& body, bool folded
 
 // Adds the node for a call that was folded, but has proved heavy. Null if that cannot be.
 store::Node* AddHeavyPath(Shard& shard, store::Node& path, store::Body& body);
+
+// The node that counts the steps of this key, or null.
+store::Node* NodeOfSteps(Shard& shard, store::Body& body);
 
 // With a null node, it counts the call as dropped.
 inline void CountCall(store::Node* node) {

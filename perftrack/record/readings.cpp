@@ -45,6 +45,7 @@ std::shared_ptr<detail::SnapshotData> ReadStore(store::ReadOptions options) {
 
   const ReadingLock lock;
   observer::CatchUp();
+  ReadThreadNames();
   if (has_timers && clock.is_real()) options.end_ticks = clock.Read();
   options.end_ns = os::Nanoseconds();
   storage::NoteRunning(options.end_ns);

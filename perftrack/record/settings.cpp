@@ -13,6 +13,7 @@
 #include "perftrack/os/ancestors.hpp"
 #include "perftrack/os/guards.hpp"
 #include "perftrack/os/spare_file.hpp"
+#include "perftrack/store/choice.hpp"
 
 unsigned char perftrack_v1_tracking = 1;
 // An executable gets its own copy of the switch, which the name above then means. A plug-in that is
@@ -85,6 +86,25 @@ bool IsOn(std::string_view value) {
   return Is(value, "1") || Is(value, "on") || Is(value, "true") || Is(value, "yes");
 }
 
+void ReadSplits() {
+  store::ForEachChosen(Variable("PERFTRACK_BY"), [](std::string_view name, bool wanted, auto) {
+    for (const Split split : kSplits) {
+      if (!wanted || split == Split::kInterval || name.size() != SplitName(split).size() ||
+          strncasecmp(name.data(), SplitName(split).data(), name.size()) != 0)
+        continue;
+      settings.by = settings.by.With({split});
+      return;
+    }
+    Complain({"PERFTRACK_BY has \"", name.substr(0, 40),
+              "\", which is not module, process, thread, scope or stack"});
+  });
+  // Those of Open MPI, of PMIx, and of MPICH and its kin.
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    if (!settings.rank) settings.rank = text::Parse<std::uint32_t>(Variable(name));
+  }
+  settings.rank_pid = getpid();
+}
+
 void ReadEnvironment() {
   const std::string_view tracking = Variable("PERFTRACK");
   if (IsOff(tracking)) {
@@ -94,6 +114,7 @@ void ReadEnvironment() {
     static char choice[4096];
     settings.choice = {choice, tracking.copy(choice, sizeof choice)};
   }
+  ReadSplits();
   settings.observer = !IsOff(Variable("PERFTRACK_OBSERVER"));
   settings.max_memory = Number("PERFTRACK_MAX_MEMORY", 1024, 1 << 20) << 20;
   ReadDestination(Variable("PERFTRACK_OUT"));

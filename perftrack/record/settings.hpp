@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <perftrack/split.hpp>
 #include <string_view>
 
 namespace perftrack::record {
@@ -27,6 +28,9 @@ struct Settings {
   std::uint64_t vm_rate = 0;
   std::string_view choice;  // Of categories; empty for all.
   bool observer = true;
+  Splits by;
+  std::optional<std::uint32_t> rank;  // In an MPI job.
+  int rank_pid = 0;                   // A forked child is not that rank.
 };
 
 // The first call reads the environment, and switches tracking off if it says so.

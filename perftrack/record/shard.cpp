@@ -23,11 +23,12 @@ void PutByAge(Link** table, std::size_t mask, Link* link) {
 
 }  // namespace
 
-Shard* Shard::Create() {
-  store::Block* first = storage::TakeBlock(kFirstBlock, Need::kTotals);
+Shard* Shard::Create(std::uint32_t number) {
+  store::Block* first = storage::TakeBlock(kFirstBlock, number != 0 ? Need::kSplit : Need::kTotals);
   if (first == nullptr) return nullptr;
   auto* shard = new (first + 1) Shard{};
-  shard->thread.item = {store::Type::kThread, sizeof(Shard) / 8, store::kNoKey};
+  shard->thread.item = {store::Type::kThread, sizeof(Shard) / 8, number};
+  shard->by = GetSettings().by;
   shard->thread.shared.mark = &shard->thread.resting.mark;
   shard->table = shard->first_table;
   shard->mask = std::size(shard->first_table) - 1;
@@ -46,12 +47,16 @@ store::Item* Shard::Reserve(store::Type type, std::uint32_t id, std::size_t size
     // Blocks grow, but not so far that the unused ends of many threads' blocks fill the limit.
     const std::size_t largest =
         std::clamp<std::size_t>(GetSettings().max_memory / 8192 / 64 * 64, kFirstBlock, 256 << 10);
-    const std::size_t least = (needed + 63) / 64 * 64;
+    const std::size_t least = (needed + (number() != 0 ? sizeof(store::Item) : 0) + 63) / 64 * 64;
     store::Block* fresh =
         storage::TakeBlock(std::max(std::min(std::size_t{block->size} * 2, largest), least), need);
-    if (fresh == nullptr && need != Need::kDetail) fresh = storage::TakeBlock(least, need);
+    if (fresh == nullptr && need > Need::kDetail) fresh = storage::TakeBlock(least, need);
     if (fresh == nullptr) return nullptr;
     block = fresh;
+    if (number() != 0) {
+      new (block + 1) store::Item{store::Type::kOwner, 1, number()};
+      Publish();
+    }
   }
   return new (reinterpret_cast<char*>(block + 1) + block->used)
       store::Item{type, static_cast<std::uint16_t>(words), id};
@@ -74,11 +79,13 @@ bool Shard::MakeRoom(Need need) {
 
   const std::size_t larger = std::max<std::size_t>(size * 2, 512);
   const std::size_t bytes = larger * sizeof(void*);
-  const bool allowed = budget::Allows(bytes, Need::kDetail);
+  const bool allowed = budget::Allows(bytes, std::min(need, Need::kDetail));
   auto* const fresh = allowed ? static_cast<Link**>(os::MapZeros(bytes)) : nullptr;
   if (fresh == nullptr) {
     if (allowed) storage::Flag(store::kSystemRefusedMemory);
-    return link_count < (need == Need::kDetail ? size / 4 * 3 : size - 1);
+    return link_count < (need <= Need::kDetail  ? size / 4 * 3
+                         : need == Need::kHeavy ? size / 8 * 7
+                                                : size - 1);
   }
   budget::Spend(bytes);
   for (Link* link : std::span(table, size)) {

@@ -1,5 +1,6 @@
 // A shard is all that one thread writes to. When the thread ends, the next one takes the shard over
-// with its counts, so memory follows the number of threads that live at once.
+// with its counts, so memory follows the number of threads that live at once. But with
+// PERFTRACK_BY=thread, a thread has a number and keeps its shard.
 #ifndef PERFTRACK_RECORD_SHARD_HPP_
 #define PERFTRACK_RECORD_SHARD_HPP_
 
@@ -23,7 +24,12 @@ enum Tag : std::uint64_t {
   kRemainderTag = ~std::uint64_t{3},
   kFoldedTag = ~std::uint64_t{4},
   kFoldedRecursiveTag = ~std::uint64_t{5},
+  kStackTag = ~std::uint64_t{6},
+  kStepsTag = ~std::uint64_t{7},
 };
+
+// How much of its present thread's stack a shard knows.
+enum class StackKnowledge : std::uint8_t { kNone, kTop, kWhole };
 
 struct VmSampling {
   std::uint32_t generation;  // Of the rate that the next sample was drawn at; 0 if none was.
@@ -34,13 +40,16 @@ struct VmSampling {
 // It is itself the first item of its first block. Only its thread may change it, and only inside a
 // SlowPath may it add anything.
 struct Shard {
-  static Shard* Create();
+  static Shard* Create(std::uint32_t number = 0);
 
   // The calling thread's, or an empty one that it must not write to.
   static Shard& Current() { return Of(perftrack_v1_current.thread); }
   static Shard& Of(const perftrack_thread* shared) {
     return *store::Around<Shard>(shared, offsetof(store::Thread, shared));
   }
+
+  std::uint32_t number() const { return thread.item.id; }
+  bool is_owned() const { return store::Load(owner) != 0; }
 
   // A new item with `extra` bytes after it, or null. It starts as zeros, and readers see it once
   // `fill(item)` has returned.
@@ -100,11 +109,16 @@ struct Shard {
   std::size_t link_count;
   std::size_t path_count;
   os::StackRange stack;
-  bool knows_stack;  // Whether `stack` is its present thread's.
+  StackKnowledge stack_knowledge;
   VmSampling vm;
   std::uint64_t random;
   std::uint64_t created_ns;
-  Shard* next;  // Of all shards.
+  Splits by;  // A copy of the setting.
+  bool unwinding;
+  std::uint64_t pinned_context;  // Stands for the present one, unless it is 0.
+  store::ThreadName* name;       // If it has a number.
+  Shard* observed;               // Likewise, the observer's own shard for this thread.
+  Shard* next;                   // Of all shards.
   Shard* next_free;
   pid_t owner;  // 0 while it is free.
   store::Link* first_table[64];
@@ -139,11 +153,25 @@ class SlowPath : os::KeepErrno {
   bool outermost_;
 };
 
+// SlowPath::OwnShard, which is quick once the thread has one.
+inline Shard* OwnShard() {
+  return PERFTRACK_LIKELY_(Shard::Current().is_owned()) ? &Shard::Current() : SlowPath().OwnShard();
+}
+
+// Brings the names of the threads that have numbers up to date.
+void ReadThreadNames();
+
 // The newest of the threads' shards, which leads to the rest. Any thread; it takes no lock.
 Shard* FirstShard();
 
-// The stack of the calling thread, whose shard this is.
-const os::StackRange& StackOf(Shard& shard);
+// These are for the calling thread's shard. The first learns one step more of its stack.
+void LearnStack(Shard& shard);
+inline bool IsOnOwnStack(Shard& shard, std::uintptr_t address) {
+  if (shard.stack_knowledge == StackKnowledge::kNone) LearnStack(shard);
+  if (shard.stack_knowledge == StackKnowledge::kTop && !shard.stack.Holds(address))
+    LearnStack(shard);
+  return shard.stack.Holds(address);
+}
 
 // Has the C library tell when threads end. Call it as early as possible.
 void WatchThreads();

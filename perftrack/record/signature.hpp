@@ -17,7 +17,8 @@ namespace tag {
 // Bits 0 to 15 are the shape of the last piece.
 constexpr std::uint64_t kHasCategory = 1 << 16;  // It is not the site's usual one.
 constexpr std::uint64_t kIgnored = 1 << 17;      // The usual category is not among those chosen.
-constexpr unsigned kIdShift = 18;
+constexpr std::uint64_t kInContext = 1 << 18;    // Its signatures end in a context.
+constexpr unsigned kIdShift = 19;
 // A string that is read-only, such as a type's name, is known by its address alone. Once a part of
 // the signature has been a string that is not, it has a bit set here, and goes by its text.
 constexpr unsigned kByTextShift = 48;
@@ -50,6 +51,11 @@ struct Part {
 
   PERFTRACK_ALWAYS_INLINE_ static Part Word(const perftrack_piece& piece) {
     return {nullptr, piece.value, kWord + static_cast<unsigned>(model::TypeOf(piece)), {}};
+  }
+
+  // No piece has its shape.
+  PERFTRACK_ALWAYS_INLINE_ static Part OfContext(std::uint64_t context) {
+    return {nullptr, context, kWord + PERFTRACK_TYPES_, {}};
   }
 
   // Text over kLongestKey has a shape that no cell has.

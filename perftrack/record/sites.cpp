@@ -3,8 +3,9 @@
 #include <array>
 #include <climits>
 
+#include "perftrack/os/binary.hpp"
 #include "perftrack/os/memory.hpp"
-#include "perftrack/os/process.hpp"
+#include "perftrack/record/context.hpp"
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/storage.hpp"
 #include "perftrack/store/choice.hpp"
@@ -35,8 +36,11 @@ void RegisterFirst(perftrack_site& site, Pieces pieces, std::uint64_t mask) {
   std::string path(PATH_MAX, '\0');
   const std::string_view module =
       site.module != nullptr ? site.module : os::ModuleName(&site, path);
-  const bool has_category = (mask & 1) != 0 || IsImmutable(site, pieces[0]);
-  const std::uint64_t ignored = IsChosen(pieces[0]) ? 0 : tag::kIgnored;
+  // Without a usual category, a site always calls perftrack_v1_find, which alone knows of contexts.
+  const bool in_context = context::IsWanted();
+  const bool has_category = !in_context && ((mask & 1) != 0 || IsImmutable(site, pieces[0]));
+  const std::uint64_t flags =
+      (IsChosen(pieces[0]) ? 0 : tag::kIgnored) | (in_context ? tag::kInContext : 0);
   mask &= ~(UINT64_MAX << (pieces.size() - 1) << 1) & ~std::uint64_t{1};
   if (std::popcount(mask) + 1U == pieces.size()) mask = 0;  // A signature needs one part at least.
   const Lock lock;
@@ -50,7 +54,7 @@ void RegisterFirst(perftrack_site& site, Pieces pieces, std::uint64_t mask) {
   store::Store(site.fixed, fixed, store::kRelease);
   if (has_category) store::Store(site.category.value, pieces[0].value);
   if (has_category) store::Store(site.category.shape, pieces[0].shape, store::kRelease);
-  store::Store(site.tag, ++site_count << tag::kIdShift | ignored, store::kRelease);
+  store::Store(site.tag, ++site_count << tag::kIdShift | flags, store::kRelease);
 }
 
 }  // namespace

@@ -3,7 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "perftrack/os/process.hpp"
+#include "perftrack/os/binary.hpp"
+#include "perftrack/record/context.hpp"
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/paths.hpp"
@@ -72,25 +73,28 @@ std::uint64_t* Reach(Shard& shard, const perftrack_site& site) {
   return store::WordsAfter(*shard.slots) + slot;
 }
 
-std::array<perftrack_piece, 2> KeyAt(const perftrack_piece& category, const perftrack_names& names,
-                                     const perftrack_piece& index) {
-  if (index.value >= names.size) return {category, index};
+perftrack_piece NameAt(const perftrack_names& names, const perftrack_piece& index) {
+  if (index.value >= names.size) return index;
   const perftrack_piece name = names.name(names.array, index.value);
-  return {category, model::IsString(name) && name.value == 0 ? index : name};
+  return model::IsString(name) && name.value == 0 ? index : name;
 }
 
-// Says whether the shard's slots now hold the site's row.
-bool PrepareRow(perftrack_site& site, const perftrack_piece& category,
-                const perftrack_names& names) {
+perftrack_piece Number(std::size_t index) { return perftrack_word(index, PERFTRACK_UNSIGNED_); }
+
+// Says whether the shard's slots now hold the site's row. `key_at(i)` gives the pieces of each key.
+template <class KeyAt>
+bool PrepareRow(perftrack_site& site, const perftrack_names& names, std::size_t width,
+                KeyAt key_at) {
+  if (site.route != PERFTRACK_INDEXED_ || !Fits(site, width) || context::IsWanted() ||
+      !os::IsStatic(names.array))
+    return false;
   return OnSlowPath([&](Shard& shard) -> void* {
            if (store::Load(site.slot) == UINT32_MAX) {
-             Register(site, KeyAt(category, names, perftrack_word(0, PERFTRACK_UNSIGNED_)), 0);
+             Register(site, key_at(0), 0);
              std::vector<SpelledName> row;
-             for (std::size_t i = 0; i < names.size && IsChosen(category); ++i) {
-               row.emplace_back(site,
-                                KeyAt(category, names, perftrack_word(i, PERFTRACK_UNSIGNED_)));
-             }
-             TakeSlots(site, names.size, row);
+             for (std::size_t i = 0; i < width && IsChosen(key_at(0)[0]); ++i)
+               row.emplace_back(site, key_at(i));
+             TakeSlots(site, width, row);
            }
            return Reach(shard, site);
          }) != nullptr;
@@ -125,17 +129,34 @@ void perftrack_v1_count_indexed(perftrack_site* site, perftrack_piece category,
                                 perftrack_piece index, const perftrack_names* names) noexcept {
   using namespace perftrack;
   using namespace perftrack::record;
-  if (site->route == PERFTRACK_INDEXED_ && index.value < names->size && Fits(*site, names->size) &&
-      os::IsStatic(names->array) && PrepareRow(*site, category, *names) &&
+  const auto key_at = [&](size_t i) { return std::array{category, NameAt(*names, Number(i))}; };
+  if (index.value < names->size && PrepareRow(*site, *names, names->size, key_at) &&
       perftrack_try_indexed(site, site->kind, index.value, names->size) != 0) {
     return;
   }
-  const auto key = KeyAt(category, *names, index);
+  const std::array key{category, NameAt(*names, index)};
   void* target = perftrack_v1_find(site, key.data(), key.size(), 0);
   if (site->kind == PERFTRACK_EVENT_) return perftrack_add_event(target);
   if (target == nullptr) return;
   Shard& shard = Shard::Current();
-  CountCall(Descend(shard, shard.thread.root, BodyAt(target)).node);
+  CountCall(NodeOfSteps(shard, BodyAt(target)));
   store::Store(store::Load(shard.thread.shared.mark)->step,
                reinterpret_cast<uintptr_t>(&BodyAt(target)), store::kRelease);
+}
+
+void perftrack_v1_count_pair(perftrack_site* site, perftrack_piece category, perftrack_piece first,
+                             perftrack_piece second, const perftrack_names* names) noexcept {
+  using namespace perftrack::record;
+  const auto key_of = [&](const perftrack_piece& a, const perftrack_piece& b) {
+    return std::array{category, NameAt(*names, a), perftrack_word(' ', PERFTRACK_BYTE_),
+                      NameAt(*names, b)};
+  };
+  const size_t size = names->size;
+  const auto key_at = [&](size_t i) { return key_of(Number(i / size), Number(i % size)); };
+  if (first.value < size && second.value < size && PrepareRow(*site, *names, size * size, key_at) &&
+      perftrack_try_pair(site, first.value, second.value, size) != 0) {
+    return;
+  }
+  const auto key = key_of(first, second);
+  perftrack_add_event(perftrack_v1_find(site, key.data(), key.size(), 0));
 }

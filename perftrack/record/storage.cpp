@@ -134,7 +134,7 @@ Block* Take(std::size_t size, Need need) {
   if (!budget::Allows(size, need)) return nullptr;
   const bool in_small_chunk = state.file_grows && state.chunk_count == 1;
   if (Room() < size + (in_small_chunk ? 0 : kReserve) && !AddChunk(size + kReserve) &&
-      (need == Need::kDetail || Room() < size))
+      (need < Need::kConstant || Room() < size))
     return nullptr;
   budget::Spend(size);
   return Carve(size);
@@ -169,6 +169,10 @@ bool OpenLocked() {
   header.seen_ns = os::Nanoseconds();
   header.started_ns = Load(early.started_ns) != 0 ? Load(early.started_ns) : header.seen_ns;
   header.pid = static_cast<std::uint32_t>(getpid());
+  for (const Split split : kSplits) {
+    if (settings.by.Has(split)) header.splits |= 1U << static_cast<unsigned>(split);
+  }
+  if (settings.rank && settings.rank_pid == getpid()) header.rank = *settings.rank + 1;
   std::memcpy(header.host, os::HostName().data(), sizeof header.host);
   const std::string_view command = os::CommandLine(header.command).substr(0, sizeof header.command);
   std::memmove(header.command, command.data(), command.size());
@@ -224,7 +228,7 @@ void NoteRunning(std::uint64_t now_ns) {
 
 const Fact* AddFact(store::Type type, std::uint32_t id, const store::Name& name,
                     std::uint64_t number) {
-  const std::size_t size = RoundUp(sizeof(Fact) + name.key.size() + name.category.size(), 8);
+  const std::size_t size = RoundUp(sizeof(Fact) + SizeOf(name), 8);
   if (!budget::Allows(size, Need::kConstant)) return nullptr;
   auto* kept = static_cast<KeptFact*>(os::AllocateForever(offsetof(KeptFact, fact) + size));
   if (kept == nullptr) return nullptr;
@@ -284,8 +288,9 @@ void Forget() {
 }  // namespace storage
 
 bool budget::Allows(std::size_t size, Need need) {
-  const bool allowed = spent + size <= GetSettings().max_memory / 16 * static_cast<unsigned>(need);
-  if (!allowed) storage::Flag(store::kMemoryLimitMet);
+  const bool allowed = spent + size <= GetSettings().max_memory / 32 * static_cast<unsigned>(need);
+  if (!allowed)
+    storage::Flag(need == Need::kSplit ? store::kSplitLimitMet : store::kMemoryLimitMet);
   return allowed;
 }
 

@@ -21,6 +21,8 @@ constinit perftrack_slots no_slots{};
 constexpr perftrack_current kNowhere{&no_slots, &no_shard.thread.shared};
 
 constinit thread_local bool on_slow_path = false;
+constinit thread_local std::uint32_t own_number = 0;
+constinit std::atomic<std::uint32_t> thread_count = 0;
 
 constinit std::atomic<Shard*> all_shards = nullptr;
 constinit std::atomic<bool> main_has_ended = false;
@@ -34,9 +36,29 @@ constinit Shard* next_to_check = nullptr;
 void Free(Shard& shard) {
   store::Store(shard.thread.shared.mark, &shard.thread.resting.mark);
   store::Store(shard.owner, 0);
-  shard.knows_stack = false;
+  shard.stack_knowledge = StackKnowledge::kNone;
   shard.timers.state = 0;
-  shard.next_free = std::exchange(free_shards, &shard);
+  if (shard.number() == 0) shard.next_free = std::exchange(free_shards, &shard);
+}
+
+void ReadName(const Shard& shard) {
+  const pid_t owner = store::Load(shard.owner);
+  const auto name = shard.name != nullptr && owner != 0 ? os::ThreadName(owner) : std::nullopt;
+  if (!name) return;
+  store::Store(shard.name->bytes[0], text::LoadWord(name->data()));
+  store::Store(shard.name->bytes[1], text::LoadWord(name->data() + 8));
+}
+
+// Null unless threads are told apart, and there is memory for that.
+Shard* CreateNumbered() {
+  if (!GetSettings().by.Has(Split::kThread)) return nullptr;
+  if (own_number == 0) own_number = ++thread_count;
+  Shard* shard = Shard::Create(own_number);
+  if (shard != nullptr) {
+    shard->name = shard->Add<store::ThreadName>(store::Type::kThreadName, own_number, 0,
+                                                Need::kTotals, [](auto&) {});
+  }
+  return shard;
 }
 
 // A later destructor that records takes a shard again, and the C library then calls this again.
@@ -46,6 +68,7 @@ void EndThread(void*) {
   Shard& shard = Shard::Current();
   if (&shard == &no_shard) return;
   EndOpenTimers(shard);
+  ReadName(shard);
   perftrack_v1_current = kNowhere;
   const Lock lock;
   Free(shard);
@@ -73,14 +96,21 @@ SlowPath::~SlowPath() { on_slow_path = !outermost_; }
 bool SlowPath::IsHeld() { return on_slow_path; }
 
 Shard* SlowPath::OwnShard() const {
-  if (outermost_ && &Shard::Current() != &no_shard) return &Shard::Current();
-  GetSettings();
-  Shard* shard = outermost_ ? TakeFreeShard() : nullptr;
-  if (outermost_ && shard == nullptr && (shard = Shard::Create()) != nullptr) {
-    const Lock lock;
-    shard->next = all_shards;
-    all_shards = shard;
+  if (outermost_ && &Shard::Current() != &no_shard) {
+    // A thread is often named after it has started, and its process may be killed at any time.
+    ReadName(Shard::Current());
+    return &Shard::Current();
   }
+  GetSettings();
+  const auto listed = [](Shard* added) {
+    if (added == nullptr) return added;
+    const Lock lock;
+    added->next = all_shards;
+    return all_shards = added;
+  };
+  Shard* shard = outermost_ ? listed(CreateNumbered()) : nullptr;
+  if (outermost_ && shard == nullptr) shard = TakeFreeShard();
+  if (outermost_ && shard == nullptr) shard = listed(Shard::Create());
   if (shard == nullptr) {
     storage::Count(storage::Header().dropped);
     return nullptr;
@@ -88,20 +118,32 @@ Shard* SlowPath::OwnShard() const {
   store::Store(shard->owner, gettid());
   perftrack_v1_current = {shard->slots != nullptr ? &shard->slots->shared : &no_slots,
                           &shard->thread.shared};
+  ReadName(*shard);
   WatchThisThread();
   return shard;
 }
 
+void ReadThreadNames() {
+  if (!GetSettings().by.Has(Split::kThread)) return;
+  const os::Uninterrupted uninterrupted;
+  for (const Shard* shard = all_shards; shard != nullptr; shard = shard->next) ReadName(*shard);
+}
+
 Shard* FirstShard() { return all_shards; }
 
-const os::StackRange& StackOf(Shard& shard) {
-  if (!shard.knows_stack) {
-    const os::KeepErrno keep_errno;
-    const os::Uninterrupted uninterrupted;
-    shard.stack = os::OwnStack(shard.stack);
-    shard.knows_stack = true;
+// Reading /proc takes longer than a short thread lives. One that starts where the shard's last did
+// has most likely got that stack again, but it may have another of a different size.
+void LearnStack(Shard& shard) {
+  constexpr std::uintptr_t kTopSize = 64 << 10;
+  if (shard.stack_knowledge == StackKnowledge::kNone && shard.stack.high == pthread_self()) {
+    shard.stack.low = std::max(shard.stack.low, shard.stack.high - kTopSize);
+    shard.stack_knowledge = StackKnowledge::kTop;
+    return;
   }
-  return shard.stack;
+  const os::KeepErrno keep_errno;
+  const os::Uninterrupted uninterrupted;
+  shard.stack = os::OwnStack();
+  shard.stack_knowledge = StackKnowledge::kWhole;
 }
 
 void WatchThreads() {
@@ -120,6 +162,7 @@ bool MainHasEnded() { return main_has_ended; }
 void ForgetShards() {
   all_shards = free_shards = next_to_check = nullptr;
   main_has_ended = false;
+  thread_count = own_number = 0;
   perftrack_v1_current = kNowhere;
 }
 

@@ -154,7 +154,8 @@ void Prepare(Shard& shard, std::uint32_t epoch) {
   LeaveAllFrames(shard);
   timers.top = &timers.root;
   timers.root.shared.node = timers.root.shared.path = &shard.thread.root;
-  timers.root.plain = StackOf(shard).high;
+  if (shard.stack_knowledge == StackKnowledge::kNone) LearnStack(shard);
+  timers.root.plain = shard.stack.high;
   timers.clock = Clock::Current();
   timers.costs = {};
   timers.has_costs = !timers.clock.is_real();

@@ -87,11 +87,16 @@ bool TryBuckets(Body& body, std::int64_t value) {
   return true;
 }
 
+Need NeedOf(const Body& body) {
+  if (body.cell == nullptr) return Need::kDetail;
+  if (body.cell->name.has_context != 0) return Need::kSplit;
+  if (NameOf(*body.cell).key == model::kOtherKey) return Need::kTotals;
+  return body.cell->name.late != 0 ? Need::kHeavy : Need::kDetail;
+}
+
 // Adds the log, the buckets or the octave that the value needs.
 void MakeRoomFor(Shard& shard, Body& body, std::int64_t value) {
-  const Need need = body.cell != nullptr && NameOf(*body.cell).key == model::kOtherKey
-                        ? Need::kTotals
-                        : Need::kDetail;
+  const Need need = NeedOf(body);
   const std::uint32_t key = body.item.id;
   const std::size_t capacity = body.log == nullptr ? kFirstLog : 2 * CapacityOf(*body.log);
   Buckets* buckets = BucketsOf(body);
@@ -154,6 +159,10 @@ void perftrack_v1_add_rare_value(void* target, int64_t value) noexcept {
     if (add(body) || body.cell == nullptr || body.cell->name.label.kind != PERFTRACK_VALUE_)
       return nullptr;
     store::Name name = NameOf(*body.cell);
+    if (std::exchange(name.context, 0) != 0) {
+      void* whole = TargetOf(shard, name, Need::kDetail);
+      if (whole == nullptr || add(BodyAt(whole))) return nullptr;
+    }
     name.key = model::kOtherKey;
     void* other = TargetOf(shard, name, Need::kConstant);
     if (other != nullptr && !add(BodyAt(other))) storage::Count(storage::Header().dropped);

@@ -56,8 +56,7 @@ int perftrack_set_vm_rate(int64_t rate) noexcept {
 }
 
 uint64_t perftrack_v1_draw_vm_step() noexcept {
-  if (store::Load(record::Shard::Current().owner) == 0 && record::SlowPath().OwnShard() == nullptr)
-    return 0;
+  if (record::OwnShard() == nullptr) return 0;
   record::Shard& shard = record::Shard::Current();
   const auto skip = [&](uint64_t steps) {
     store::Store(shard.thread.shared.vm_countdown, static_cast<int64_t>(steps));

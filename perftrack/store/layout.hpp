@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <cstring>
+#include <span>
 #include <string_view>
 
 namespace perftrack::store {
@@ -33,6 +35,7 @@ enum Flags : std::uint32_t {
   kScopesOverlapped = 32,    // A sampled scope ended out of turn, or never.
   kRealTicks = 64,           // The clock is not one that the program gave.
   kDoubtfulRecursion = 128,  // A timer seemed to be inside one of its key that a coroutine holds.
+  kSplitLimitMet = 256,
 };
 
 // What the observer has done. Its times are nanoseconds.
@@ -67,7 +70,9 @@ struct alignas(64) Header {
   std::uint32_t pid;
   std::uint32_t command_size;
   char host[72];
-  char command[3944];  // Each argument ends in a zero byte.
+  char command[3944];    // Each argument ends in a zero byte.
+  std::uint32_t splits;  // A bit for each perftrack::Split that PERFTRACK_BY names.
+  std::uint32_t rank;    // Its MPI rank plus one, or 0.
 };
 
 struct Block {
@@ -92,6 +97,11 @@ enum class Type : std::uint16_t {
   kNode,
   kObservedNode,
   kFrame,
+  kBinary,
+  kStack,
+  kThreadName,
+  // Only an Item, which starts each further block of a thread that has a number. Its id is that.
+  kOwner,
 };
 
 // The start of every item.
@@ -103,6 +113,7 @@ struct Item {
 
 constexpr std::uint32_t kNoKey = 0;
 constexpr std::uint32_t kFillerKey = UINT32_MAX;
+constexpr std::uint32_t kNoScope = UINT32_MAX - 1;
 
 // The part of an item by which its thread's hash table finds it.
 struct Link {
@@ -125,17 +136,21 @@ struct Name {
   Label label;
   std::string_view category;
   std::string_view key;
+  // A stack's id above a scope's key id, each 0 if it is not known. Without those splits it is 0.
+  std::uint64_t context = 0;
 
   friend bool operator==(const Name&, const Name&) = default;
 };
 
-// A Name in an item. The key and then the category start `text_at` bytes into the item.
+// A Name in an item. The key and then the category start `text_at` bytes into the item. The
+// context follows them, unless it is 0.
 struct StoredName {
   Label label;
   std::uint16_t text_at;
-  std::uint16_t key_size;
+  std::uint16_t key_size : 15;
+  std::uint16_t has_context : 1;
   std::uint16_t category_size : 15;
-  // Set in the first cell of a key that was named past the limit, so its first uses are in
+  // Set in the first cell of a key that was named past a limit, so its first uses are in
   // "(other)".
   std::uint16_t late : 1;
 };
@@ -145,6 +160,7 @@ struct StoredName {
 //   kCost      a category that costs `number` femtoseconds for each event
 //   kChoice    the value of PERFTRACK, if that chooses categories
 //   kSlotName  the whole name of the key that slot `id` counts
+//   kBinary    the path of binary `id`, with os::BuildOf as the category
 struct Fact {
   Item item;
   StoredName name;
@@ -235,6 +251,7 @@ enum class Role : std::uint8_t {
   // time also goes to a filler, which stands for all that was left out below its parent.
   kFolded,
   kFiller,
+  kSteps,  // Counts the steps of PERFTRACK_SAMPLE_INDEXED that have no slot. It is in no path.
 };
 
 // A path of nested scopes in one thread.
@@ -260,7 +277,22 @@ struct ObservedNode {
   Counter late_ns;
 };
 
-// The start of a shard.
+// The frames follow, from the innermost: each is its binary's id above its offset there, or 0.
+struct Stack {
+  static constexpr unsigned kBinaryShift = 48;
+  static constexpr std::uint64_t kDeeper = UINT64_MAX;  // Stands for the frames past the limit.
+
+  Item item;
+  Link link;
+};
+
+// Its id is the thread's number.
+struct ThreadName {
+  Item item;
+  std::uint64_t bytes[2];
+};
+
+// The start of a shard. Its id is its thread's number, or 0 if threads are not told apart.
 struct Thread {
   Item item;
   perftrack_thread shared;
@@ -318,7 +350,7 @@ inline Credit CreditOf(const Frame& frame) {
 
 inline std::size_t SizeOf(const Item& item) { return std::size_t{item.words} * 8; }
 
-// The words that follow a Slots or a Log.
+// The words that follow a Slots, a Log or a Stack.
 template <class T>
 std::uint64_t* WordsAfter(const T& fixed) {
   return reinterpret_cast<std::uint64_t*>(const_cast<T*>(&fixed) + 1);
@@ -326,22 +358,37 @@ std::uint64_t* WordsAfter(const T& fixed) {
 
 inline std::size_t CapacityOf(const Log& log) { return (SizeOf(log.item) - sizeof log) / 8; }
 
+inline std::span<const std::uint64_t> FramesOf(const Stack& stack) {
+  return {WordsAfter(stack), (SizeOf(stack.item) - sizeof stack) / 8};
+}
+
+inline std::size_t SizeOf(const Name& name) {
+  return name.key.size() + name.category.size() + (name.context != 0 ? sizeof name.context : 0);
+}
+
 // Of a Cell or a Fact.
 template <class T>
 Name NameOf(const T& named) {
   const char* key = reinterpret_cast<const char*>(&named) + named.name.text_at;
-  return {named.name.label,
-          {key + named.name.key_size, named.name.category_size},
-          {key, named.name.key_size}};
+  const char* category = key + named.name.key_size;
+  Name name{named.name.label, {category, named.name.category_size}, {key, named.name.key_size}};
+  if (named.name.has_context != 0)
+    std::memcpy(&name.context, category + name.category.size(), sizeof name.context);
+  return name;
 }
 
 template <class T>
 void WriteName(T& named, std::size_t text_at, const Name& name) {
-  named.name = {name.label, static_cast<std::uint16_t>(text_at),
+  named.name = {name.label,
+                static_cast<std::uint16_t>(text_at),
                 static_cast<std::uint16_t>(name.key.size()),
-                static_cast<std::uint16_t>(name.category.size()), 0};
-  std::copy(name.category.begin(), name.category.end(),
-            std::copy(name.key.begin(), name.key.end(), reinterpret_cast<char*>(&named) + text_at));
+                name.context != 0,
+                static_cast<std::uint16_t>(name.category.size()),
+                0};
+  char* end = std::copy(
+      name.category.begin(), name.category.end(),
+      std::copy(name.key.begin(), name.key.end(), reinterpret_cast<char*>(&named) + text_at));
+  if (name.context != 0) std::memcpy(end, &name.context, sizeof name.context);
 }
 
 // The object that has `member` at `offset`.

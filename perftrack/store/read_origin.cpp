@@ -19,6 +19,7 @@ Process ReadProcess(const View& view, std::uint64_t end_ns) {
     rest.remove_prefix(std::min(word.size() + 1, rest.size()));
   }
   process.wall_ns = end_ns - std::min(Load(header.started_ns), end_ns);
+  process.resets = Load(header.resets);
   return process;
 }
 
@@ -33,9 +34,16 @@ void NoteLimits(Reading& reading, bool has_other, Origin& origin) {
                         header.max_memory >> 20);
   if ((flags & kKeyLimitMet) != 0 && has_other) {
     notices.push_back(
-        fmt::format("The limit of {} keys was met, so further keys are counted as {}. "
+        fmt::format("The limit of {} keys was met, so further keys are counted as {}, unless they "
+                    "prove frequent. "
                     "PERFTRACK_MAX_KEYS raises it.",
                     header.max_keys, model::kOtherKey));
+  }
+  if ((flags & kSplitLimitMet) != 0) {
+    notices.push_back(fmt::format(
+        "The split met its limit of {} parts of keys or {} MiB, which PERFTRACK_MAX_KEYS and "
+        "PERFTRACK_MAX_MEMORY raise. Further parts are counted as {}, and the totals are exact.",
+        header.max_keys, header.max_memory >> 21, model::kOtherKey));
   }
   const bool short_of_memory = (flags & (kSystemRefusedMemory | kMemoryLimitMet)) != 0;
   if (short_of_memory) {

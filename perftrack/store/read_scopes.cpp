@@ -76,14 +76,16 @@ class ScopeReader {
     const std::uint64_t self_ns = Take(node.self_ns);
     const auto above = in_tree_.find(view_.Follow(node.parent));
     const std::size_t parent = above != in_tree_.end() ? above->second : CallNode::kNoParent;
-    Record* record = reading_.RecordOf(node.item.id);
+    Record* record = reading_.RecordOf(node.item);
     if (Tally* tally = reading_.TallyOf(node.item)) {
       AddTo(record->count, entry.calls);
       if (node.recursive != 0) AddTo(tally->measures.recursive, entry.calls);
       tally->measures.self_ns += self_ns;
       const Kind kind = record->kind == Kind::kSampled ? Kind::kSampled : Kind::kTimer;
-      entry = {parent, record->category, record->key, record->module, entry.calls, 0, kind};
+      entry = {parent, record->category, record->key, record->module, entry.calls, 0,
+               kind,   record->context};
     }
+    if (node.role == Role::kSteps) return self_ns;
     if (node.role == Role::kFolded) {
       if (entry.calls != 0)
         reading_.notices.emplace_back(
@@ -105,7 +107,7 @@ class ScopeReader {
     if (joins_parent) entry = tree_.At(parent);
     entry.calls = calls;
     entry.self_ns = self_ns;
-    in_tree_[&node] = tree_.Add(entry);
+    in_tree_[&node] = tree_.Add(entry, reading_.text.get());
     return self_ns;
   }
 

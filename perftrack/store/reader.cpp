@@ -6,7 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "perftrack/model/assemble.hpp"
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/store/reading.hpp"
 
@@ -18,7 +17,7 @@ using model::AddTo;
 std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 // Gives each function its bare name as a key, unless two files have a function of that name.
-void NameFunctions(std::span<Record* const> functions, model::TextPool& text) {
+void NameFunctions(std::span<Record* const> functions, model::TextPool& pool) {
   std::map<std::string_view, std::map<std::string_view, std::vector<Record*>>> files_by_name;
   for (Record* function : functions) {
     const std::size_t end = std::min(function->key.find('\0'), function->key.size());
@@ -27,14 +26,14 @@ void NameFunctions(std::span<Record* const> functions, model::TextPool& text) {
   }
   for (const auto& [name, files] : files_by_name) {
     std::map<std::string_view, int> uses;
-    for (const auto& [file, records] : files) ++uses[BaseName(file)];
-    for (const auto& [file, records] : files) {
+    for (const auto& [file, in_file] : files) ++uses[BaseName(file)];
+    for (const auto& [file, in_file] : files) {
       const std::string_view key =
           files.size() == 1
               ? name
-              : text.Copy(fmt::format("{} in {}", name,
+              : pool.Copy(fmt::format("{} in {}", name,
                                       uses[BaseName(file)] == 1 ? BaseName(file) : file));
-      for (Record* record : records) record->key = key;
+      for (Record* record : in_file) record->key = key;
     }
   }
 }
@@ -45,9 +44,13 @@ class Reader : Reading {
 
   std::shared_ptr<detail::SnapshotData> Read() {
     view.ForEach([this](const Item& item) { ReadItem(item); });
+    NameFunctions(functions_, *text);
+    for (const auto& [record, context] : contexts_) {
+      record->context = parts.ContextOf(context, Named(static_cast<std::uint32_t>(context)));
+    }
+    for (const Cell* cell : split_events_) AddTo(RecordOf(cell->item)->count, Take(cell->events));
     for (const Slots* array : arrays_) ReadSlots(*array);
     for (const Remainder* remainder : remainders_) ReadRemainder(*remainder);
-    NameFunctions(functions_, *text_);
     ReadValues(*this);
     model::CallTreeBuilder tree;
     const std::uint64_t end_ns = ReadScopes(*this, tree);
@@ -55,6 +58,7 @@ class Reader : Reading {
     for (const auto& [record, change] : rounded_off_) NoteRounding(*record, change);
 
     auto data = std::make_shared<detail::SnapshotData>();
+    for (auto* keys : {&others_, &late_, &built_in_}) AddThreadsOf(*keys);
     const bool has_other =
         std::any_of(others_.begin(), others_.end(), [](auto* r) { return r->count != 0; });
     // Once a reset has passed all that "(other)" had, a late key lacks nothing.
@@ -63,17 +67,14 @@ class Reader : Reading {
     if (options.discard) return data;
     for (const Record* record : built_in_) {
       if (record->count == 0) continue;
-      data->built_in_events.push_back({record->category, text_->Share(record->key), record->count,
-                                       record->kind, record->module});
+      data->built_in_events.emplace_back(*record).key = text->Share(record->key);
     }
     for (const Process& process : data->origin.processes) {
       data->most_cpu_ns = (process.wall_ns + 1) * std::max<std::uint64_t>(threads_, 1);
     }
-    // The tree's text is the store's, until it is copied here.
     data->call_tree = tree.Build();
-    for (CallNode& node : data->call_tree) node.key = text_->Share(node.key);
-    data->records = model::Assemble(records_, *text_);
-    data->text = text_;
+    data->records = model::Assemble(records, *text);
+    data->text = text;
     model::ApplyCosts(*data, costs_);
     return data;
   }
@@ -83,7 +84,7 @@ class Reader : Reading {
   void ReadItem(const Item& item) {
     switch (item.type) {
       case Type::kModule:
-        modules_[item.id] = text_->Share(NameOf(view.As<Fact>(item)).key);
+        modules_[item.id] = text->Share(NameOf(view.As<Fact>(item)).key);
         return;
       case Type::kCost: {
         const Fact& cost = view.As<Fact>(item);
@@ -100,15 +101,17 @@ class Reader : Reading {
         return arrays_.push_back(&view.As<Slots>(item));
       case Type::kCell: {
         const Cell& cell = view.As<Cell>(item);
-        Record*& record = RecordOf(item.id);
+        Record*& record = Named(item.id);
         if (record == nullptr) record = NewRecord(NameOf(cell));
         if (cell.name.late != 0) late_.push_back(record);
-        if (record->kind == Kind::kEvent) AddTo(record->count, Take(cell.events));
-        return;
+        if (record->kind != Kind::kEvent) return;
+        if (parts.splits().Has(Split::kThread)) return split_events_.push_back(&cell);
+        return AddTo(record->count, Take(cell.events));
       }
       case Type::kRemainder:
         return remainders_.push_back(&view.As<Remainder>(item));
       default:
+        if (parts.Read(item)) return;
         if (item.type < Type::kModule || item.type > Type::kFrame)
           view.Fail(&item, "an item has an unknown type");
         measured.push_back(&item);
@@ -125,16 +128,26 @@ class Reader : Reading {
         view.ForEach([this](const Item& later) {
           if (later.type == Type::kModule) ReadItem(later);
         });
-      module_ = modules_.try_emplace(module_id_, text_->Share(model::kOtherKey)).first->second;
+      module_ = modules_.try_emplace(module_id_, text->Share(model::kOtherKey)).first->second;
     }
-    if (!model::SameText(category_, name.category)) category_ = text_->Share(name.category);
-    Record* record = &records_.emplace_back(
+    if (!model::SameText(category_, name.category)) category_ = text->Share(name.category);
+    Record* record = &records.emplace_back(
         Record{category_, name.key, 0, static_cast<Kind>(name.label.kind), module_});
     if (record->kind != Kind::kEvent) tallies[record];
+    if (!parts.splits().empty()) contexts_.emplace_back(record, name.context);
     if (name.label.function) functions_.push_back(record);
     if (name.label.built_in && record->kind == Kind::kEvent) built_in_.push_back(record);
     if (name.key == model::kOtherKey) others_.push_back(record);
     return record;
+  }
+
+  void AddThreadsOf(std::vector<Record*>& keys) const {
+    for (std::size_t i = keys.size(); i-- > 0;) {
+      for (auto part = in_threads.lower_bound({keys[i], 0});
+           part != in_threads.end() && part->first.first == keys[i]; ++part) {
+        keys.push_back(part->second);
+      }
+    }
   }
 
   void ReadSlots(const Slots& array) {
@@ -143,12 +156,13 @@ class Reader : Reading {
       const std::uint64_t word = Load(words[i]);
       // A slot with no name holds a target, or counts a category that was not chosen.
       const auto named = word != 0 ? slots.find(i) : slots.end();
-      if (named != slots.end()) AddTo(named->second->count, Take(word, words[array.capacity + i]));
+      if (named != slots.end())
+        AddTo(PartFor(named->second, array.item)->count, Take(word, words[array.capacity + i]));
     }
   }
 
   void ReadRemainder(const Remainder& remainder) {
-    Record* record = RecordOf(remainder.item.id);
+    Record* record = RecordOf(remainder.item);
     if (record == nullptr) return;
     const Int128 excess = (Int128{Take(remainder.high)} << 32) + Take(remainder.low);
     AddTo(record->count, static_cast<std::uint64_t>(std::min<Int128>(excess, UINT64_MAX)));
@@ -177,20 +191,20 @@ class Reader : Reading {
                                         record.category, record.key, kept + lost, kept));
   }
 
-  std::shared_ptr<model::TextPool> text_ = std::make_shared<model::TextPool>();
   std::unordered_map<std::uint32_t, std::string_view> modules_;
   std::uint64_t threads_ = 0;
   std::uint32_t module_id_ = UINT32_MAX;
   std::string_view module_;
-  std::string_view category_ = text_->Share("");
+  std::string_view category_ = text->Share("");
   std::string_view choice_;
-  model::RecordList records_;
+  std::vector<std::pair<Record*, std::uint64_t>> contexts_;
+  std::vector<const Cell*> split_events_;  // They wait for the names of their threads.
   std::vector<const Slots*> arrays_;
   std::vector<const Remainder*> remainders_;
   std::vector<Record*> functions_;
   std::vector<Record*> late_;
-  std::vector<const Record*> built_in_;
-  std::vector<const Record*> others_;
+  std::vector<Record*> built_in_;
+  std::vector<Record*> others_;
   std::map<const Record*, double> rounded_off_;
   std::size_t roundings_ = 0;
   CostModel costs_;

@@ -5,7 +5,9 @@
 #include <unordered_map>
 
 #include "perftrack/model/arithmetic.hpp"
+#include "perftrack/model/assemble.hpp"
 #include "perftrack/model/call_tree.hpp"
+#include "perftrack/store/read_parts.hpp"
 #include "perftrack/store/reader.hpp"
 
 namespace perftrack::store {
@@ -36,15 +38,30 @@ struct Reading {
   }
 
   // Null if another shard wrote the key just after the view was taken.
-  Record*& RecordOf(std::uint32_t id) {
+  Record*& Named(std::uint32_t id) {
     // Ids are dense in a sound file, but a damaged one must not cost memory.
     if (id >= view.bytes() / sizeof(Cell)) return sparse[id];
     if (id >= dense.size()) dense.resize(std::max<std::size_t>(id + 1, dense.size() * 2));
     return dense[id];
   }
 
+  // The part of a key's record that has what `item` counts. Split by thread, each has its own.
+  Record* PartFor(Record* key, const Item& item) {
+    const std::uint32_t thread = key != nullptr ? parts.ThreadOf(item) : 0;
+    if (thread == 0) return key;
+    Record*& part = in_threads[{key, thread}];
+    if (part == nullptr) {
+      part = &records.emplace_back(Record{key->category, key->key, 0, key->kind, key->module});
+      part->context = parts.InThread(*key->context, thread);
+      if (part->kind != Kind::kEvent) tallies[part];
+    }
+    return part;
+  }
+
+  Record* RecordOf(const Item& item) { return PartFor(Named(item.id), item); }
+
   Tally* TallyOf(const Item& item) {
-    Record* record = RecordOf(item.id);
+    Record* record = RecordOf(item);
     if (record != nullptr && record->kind == Kind::kEvent)
       view.Fail(&item, "an event has measures");
     return record != nullptr ? &tallies[record] : nullptr;
@@ -52,6 +69,10 @@ struct Reading {
 
   const View& view;
   const ReadOptions& options;
+  std::shared_ptr<model::TextPool> text = std::make_shared<model::TextPool>();
+  PartNames parts{view, *text};
+  model::RecordList records{};
+  std::map<std::pair<Record*, std::uint32_t>, Record*> in_threads{};
   std::vector<const Item*> measured{};  // The items of values and scopes, in order.
   std::unordered_map<std::uint64_t, Record*> slots{};
   std::vector<Record*> dense{};

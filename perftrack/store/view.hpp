@@ -32,13 +32,22 @@ class View {
     }
   }
 
+  // The first item of each block.
+  template <class Visit>
+  void ForEachFirst(Visit visit) const {
+    for (const std::string_view block : blocks_) {
+      if (!block.empty()) visit(*reinterpret_cast<const Item*>(block.data()));
+    }
+  }
+
   template <class T>
   const T& As(const Item& item) const {
     const T& typed = reinterpret_cast<const T&>(item);
     std::size_t needed = sizeof(T);
     if (SizeOf(item) < needed) Fail(&item, "an item is too short");
     if constexpr (requires { typed.name; }) {
-      needed = std::size_t{typed.name.text_at} + typed.name.key_size + typed.name.category_size;
+      needed = std::size_t{typed.name.text_at} + typed.name.key_size + typed.name.category_size +
+               (typed.name.has_context != 0 ? sizeof(Name::context) : 0);
     } else if constexpr (std::is_same_v<T, Slots>) {
       needed += 16 * std::min<std::uint64_t>(typed.capacity, UINT32_MAX);
     }

@@ -166,6 +166,11 @@ Snapshot Load(const std::filesystem::path& input, const LoadOptions& options) {
 }
 
 Snapshot LoadAll(std::span<const std::filesystem::path> inputs, const LoadOptions& options) {
+  return NameFrames(tools::LoadUnnamed(inputs, options));
+}
+
+Snapshot tools::LoadUnnamed(std::span<const std::filesystem::path> inputs,
+                            const LoadOptions& options) {
   return Loader(inputs, options).Run();
 }
 

@@ -3,6 +3,7 @@
 #define PERFTRACK_TOOLS_LOAD_INPUTS_HPP_
 
 #include <filesystem>
+#include <perftrack/tools/load.hpp>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,6 +27,9 @@ struct Listing {
 // Puts in each directory's place its files, by name: all of them if `foreign`, and otherwise one
 // for each process. Throws Error.
 Listing ListInputs(std::span<const std::filesystem::path> inputs, bool foreign);
+
+// LoadAll without NameFrames.
+Snapshot LoadUnnamed(std::span<const std::filesystem::path> inputs, const LoadOptions& options);
 
 }  // namespace perftrack::tools
 

@@ -21,12 +21,13 @@ class Runner {
       : command_(command.begin(), command.end()), options_(options) {}
 
   int Run(const std::function<void(const Snapshot&)>& deliver) {
+    AskForSplits();
     if (options_.exceptions) tools::PreloadCounter(records_.path(), environment_);
     const os::JobEnd end = os::RunJob(command_, environment_.entries(), signals_,
                                       {.wait = options_.wait,
                                        .descriptor = records_.spare_descriptor(),
                                        .started = [&] { records_.ProgramStarted(); },
-                                       .meanwhile = [&] { records_.Fold(); }});
+                                       .meanwhile = [&] { return records_.Tend(); }});
     const auto failing_writes = os::FailingWrites();
     if (end.start_error != 0) {
       Warn(fmt::format("{}: cannot run: {}", Name(), std::strerror(end.start_error)));
@@ -44,6 +45,14 @@ class Runner {
 
  private:
   std::string Name() const { return text::Escape(command_.front()); }
+
+  void AskForSplits() {
+    std::string names(environment_.Get("PERFTRACK_BY"));
+    for (const Split split : options_.by.Without({Split::kModule, Split::kInterval}).List()) {
+      environment_.Set("PERFTRACK_BY",
+                       names.append(names.empty() ? "" : ",").append(SplitName(split)));
+    }
+  }
 
   void Warn(std::string_view message) const {
     if (options_.warn) options_.warn(message);
@@ -132,7 +141,7 @@ class Runner {
   const RunOptions& options_;
   const os::SignalQueue signals_{os::kJobSignals};
   tools::Environment environment_;
-  tools::RunRecords records_{environment_, {.warn = options_.warn}};
+  tools::RunRecords records_{environment_, {.warn = options_.warn}, options_.every};
 };
 
 }  // namespace
@@ -140,6 +149,10 @@ class Runner {
 int Run(std::span<const std::string> command, const std::function<void(const Snapshot&)>& deliver,
         const RunOptions& options) {
   if (command.empty()) throw Error("there is no program to run");
+  if (options.every && *options.every < std::chrono::milliseconds(10))
+    throw Error("the intervals of a series must be 10ms or longer");
+  if (options.by.Has(Split::kInterval) && !options.every)
+    throw Error("a split by interval needs a series; add --every 100ms");
   return Runner(command, options).Run(deliver);
 }
 

@@ -79,16 +79,35 @@ bool IsFromCounter(const Record& record, Kind kind) {
   return record.kind == kind && record.module == preload::kLibrary;
 }
 
-// Gives each of the library's events the time that `measured` has for its key.
+// The record of the throws that these times belong to. A throw and its catch may be in different
+// intervals, and the times then go to a neighbour with the same key.
+Record* ThrowsOf(std::span<Record> records, Record times) {
+  times.kind = Kind::kEvent;
+  const auto next = std::partition_point(records.begin(), records.end(), [&](const Record& record) {
+    return model::Identity(record) < model::Identity(times);
+  });
+  const auto has_key = [&](auto record) {
+    return IsFromCounter(*record, Kind::kEvent) && record->key == times.key;
+  };
+  if (next != records.end() && model::Identity(*next) == model::Identity(times)) return &*next;
+  if (next != records.begin() && has_key(next - 1)) return &next[-1];
+  return next != records.end() && has_key(next) ? &*next : nullptr;
+}
+
+// Gives each of the library's events the time that `measured` has for it.
 Price SetMeasuredCosts(std::span<Record> records, const Snapshot& measured) {
-  Price price{"Exceptions", CostSource::kInPlace, os::HostName().data(), UINT64_MAX, 0};
   for (Record& event : records) {
-    if (!IsFromCounter(event, Kind::kEvent)) continue;
-    const Record times = measured.Find(event.category, event.key, Kind::kValue);
-    event.cost_fs = times.measures->values.sum() * 1'000'000;
-    if (times.count == 0) continue;
-    const auto each =
-        static_cast<std::uint64_t>(std::min<Int128>(event.cost_fs / times.count, UINT64_MAX));
+    if (IsFromCounter(event, Kind::kEvent)) event.cost_fs = 0;
+  }
+  for (const Record& times : measured) {
+    if (Record* throws = ThrowsOf(records, times))
+      throws->cost_fs += times.measures->values.sum() * 1'000'000;
+  }
+  Price price{"Exceptions", CostSource::kInPlace, os::HostName().data(), UINT64_MAX, 0};
+  for (const Record& times : measured.By({})) {
+    const auto each = static_cast<std::uint64_t>(std::min<Int128>(
+        times.measures->values.sum() * 1'000'000 / std::max<std::uint64_t>(times.count, 1),
+        UINT64_MAX));
     price.lowest_fs = std::min(price.lowest_fs, each);
     price.highest_fs = std::max(price.highest_fs, each);
   }
@@ -143,9 +162,11 @@ Snapshot SetNotedExceptionsApart(const Snapshot& snapshot) {
   }
   SnapshotBuilder result;
   result.Add(snapshot.Select(std::not_fn(is_noted)));
-  for (const Record& event : events) {
+  for (Record event : events) {
     if (!is_noted(event)) continue;
-    result.Add(Record{"Exceptions.noted", event.key, event.count, event.kind, event.module});
+    event.category = "Exceptions.noted";
+    event.cost_fs = 0;
+    result.Add(event);
   }
   result.Add(Origin{.notices = {"The exceptions that the program noted itself are under "
                                 "Exceptions.noted, so that no throw counts twice."}});

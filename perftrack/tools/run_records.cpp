@@ -6,8 +6,10 @@
 #include <perftrack/error.hpp>
 
 #include "perftrack/os/input_file.hpp"
+#include "perftrack/os/process.hpp"
 #include "perftrack/os/signals.hpp"
 #include "perftrack/store/layout.hpp"
+#include "perftrack/tools/load_inputs.hpp"
 
 namespace perftrack::tools {
 namespace {
@@ -15,6 +17,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kFewestToFold = 64;
+constexpr std::chrono::milliseconds kBetweenFolds(200);
+// Readings of a series that would take more of a core than one part in this are left out.
+constexpr int kTimePerReading = 10;
 
 fs::path MakePrivateDirectory(const fs::path& parent) {
   std::string name = fs::absolute(parent.empty() ? "/tmp" : parent) / "perftrack-XXXXXX";
@@ -32,7 +37,8 @@ fs::path WithExtension(fs::path path, const char* extension) {
 
 }  // namespace
 
-RunRecords::RunRecords(Environment& environment, LoadOptions options)
+RunRecords::RunRecords(Environment& environment, LoadOptions options,
+                       std::optional<std::chrono::milliseconds> every)
     : options_(std::move(options)), path_(MakePrivateDirectory(environment.Get("TMPDIR"))) {
   const auto failing_writes = os::FailingWrites();
   // Where even this file does not look locked, nothing tells a running process from an ended one.
@@ -41,6 +47,7 @@ RunRecords::RunRecords(Environment& environment, LoadOptions options)
   environment.Set(os::SpareFile::kVariable, fmt::format("{}:{}:{}", spare_descriptor(),
                                                         spare_.held().id().inode, path_.native()));
   ends_.emplace(path_);
+  if (every) series_.emplace(*every);
 }
 
 RunRecords::~RunRecords() {
@@ -83,6 +90,39 @@ bool RunRecords::FinishIfEnded(const fs::path& live_file, bool must_be_gone) {
   return true;
 }
 
+std::chrono::milliseconds RunRecords::Elapsed() const {
+  return std::chrono::round<std::chrono::milliseconds>(Clock::now() - start_);
+}
+
+void RunRecords::ProgramStarted() {
+  start_ = Clock::now();
+  next_fold_ = start_ + kBetweenFolds;
+  if (series_) next_reading_ = start_ + series_->period();
+  ends_->Start();
+}
+
+void RunRecords::ReadNews() {
+  for (const auto& [stem, added, was_reset] : watcher_.Read()) series_->Add(stem, added, was_reset);
+}
+
+RunRecords::Clock::time_point RunRecords::Tend() {
+  if (Clock::now() >= next_reading_) {
+    const std::chrono::milliseconds time = Elapsed();
+    const std::uint64_t before_ns = os::Nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
+    ReadNews();
+    series_->Close(time);
+    const std::chrono::nanoseconds cost(os::Nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - before_ns);
+    const auto earliest =
+        std::max<std::chrono::nanoseconds>(time + kTimePerReading * cost, Elapsed());
+    next_reading_ = start_ + (earliest / series_->period() + 1) * series_->period();
+  }
+  if (Clock::now() >= next_fold_) {
+    Fold();
+    next_fold_ = Clock::now() + kBetweenFolds;
+  }
+  return std::min(next_fold_, next_reading_);
+}
+
 void RunRecords::Fold() {
   if (!can_fold_) return;
   const std::vector<fs::path> files = List();
@@ -98,8 +138,16 @@ void RunRecords::Fold() {
       }
     }
     if (ended.empty()) return;
-    const Snapshot sum = LoadAll(ended, options_);
-    (folded_ ? *folded_ : folded_.emplace()).Add(sum);
+    const Snapshot sum = LoadUnnamed(ended, options_);
+    if (series_) {
+      ReadNews();
+      std::vector<std::string> stems;
+      stems.reserve(ended.size());
+      for (const fs::path& file : ended) stems.push_back(file.stem());
+      series_->Settle(stems, sum);
+    } else {
+      (folded_ ? *folded_ : folded_.emplace()).Add(sum);
+    }
     for (const fs::path& file : ended) unlink(file.c_str());
   } catch (const Error&) {
     can_fold_ = false;  // The last reading meets the same file, and says what is wrong with it.
@@ -107,24 +155,34 @@ void RunRecords::Fold() {
 }
 
 Snapshot RunRecords::Read() {
+  const std::chrono::milliseconds ended_after = Elapsed();
   for (const fs::path& file : List()) {
     if (file.extension() == ".live") FinishIfEnded(file, false);
   }
-  Snapshot rest = Load(path_, options_);
-  if (!folded_) return rest;
+  if (series_) ReadNews();
+  const Snapshot rest = LoadUnnamed({&path_, 1}, options_);
+  if (series_) {
+    query::SeriesBuilder all = *series_;  // Keep may still need what was folded, on its own.
+    all.SettleAll(rest);
+    return NameFrames(all.Build(ended_after));
+  }
+  if (!folded_) return NameFrames(rest);
   const Snapshot earlier = folded_->Build();
   folded_.emplace().Add(earlier);  // Building empties it, and Keep may still need it.
   SnapshotBuilder all;
   all.Add(earlier);
   all.Add(rest);
-  return all.Build();
+  return NameFrames(all.Build());
 }
 
 void RunRecords::Keep() {
   kept_ = true;
-  if (!folded_) return;
+  const Snapshot ended = series_   ? series_->Build(Elapsed())
+                         : folded_ ? folded_->Build()
+                                   : Snapshot();
+  if (ended == Snapshot()) return;
   os::ReplaceFile(
-      path_ / "ended.json", [&](std::ostream& out) { Save(folded_->Build(), out); }, 0600);
+      path_ / "ended.json", [&](std::ostream& out) { Save(ended, out); }, 0600);
 }
 
 }  // namespace perftrack::tools

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "perftrack/os/spare_file.hpp"
+#include "perftrack/query/series.hpp"
+#include "perftrack/tools/directory_watcher.hpp"
 #include "perftrack/tools/environment.hpp"
 #include "perftrack/tools/run_end.hpp"
 
@@ -16,8 +18,12 @@ namespace perftrack::tools {
 // is kept, and the sum of the files that have been taken out of it.
 class RunRecords : os::Guard {
  public:
-  // Makes the directory in TMPDIR, and names it in the environment. Throws Error.
-  RunRecords(Environment& environment, LoadOptions options);
+  using Clock = std::chrono::steady_clock;
+
+  // Makes the directory in TMPDIR, and names it in the environment. With `every`, it keeps a
+  // series. Throws Error.
+  RunRecords(Environment& environment, LoadOptions options,
+             std::optional<std::chrono::milliseconds> every);
   ~RunRecords();
 
   const std::filesystem::path& path() const { return path_; }
@@ -25,10 +31,10 @@ class RunRecords : os::Guard {
   // What the program must inherit, or -1.
   int spare_descriptor() const { return spare_.held().Get(); }
 
-  void ProgramStarted() { ends_->Start(); }
+  void ProgramStarted();
 
-  // Once there are many files of processes that have ended, adds them up and removes them.
-  void Fold();
+  // Does what is due while the program runs, and returns when to call it again.
+  Clock::time_point Tend();
 
   // All that has been recorded. Throws Error.
   Snapshot Read();
@@ -37,6 +43,10 @@ class RunRecords : os::Guard {
   void Keep();
 
  private:
+  // Once there are many files of processes that have ended, adds them up and removes them.
+  void Fold();
+  void ReadNews();
+  std::chrono::milliseconds Elapsed() const;
   std::vector<std::filesystem::path> List() const;
   bool FinishIfEnded(const std::filesystem::path& live_file, bool must_be_gone);
 
@@ -45,6 +55,11 @@ class RunRecords : os::Guard {
   os::SpareFile spare_;
   std::optional<EndWatcher> ends_;
   std::optional<SnapshotBuilder> folded_;
+  std::optional<query::SeriesBuilder> series_;  // It takes the place of `folded_`.
+  DirectoryWatcher watcher_{path_};
+  Clock::time_point start_;
+  Clock::time_point next_fold_;
+  Clock::time_point next_reading_ = Clock::time_point::max();
   bool can_fold_ = false;
   bool kept_ = false;
 };

@@ -6,6 +6,8 @@
 #include "perftrack/os/file.hpp"
 #include "perftrack/os/signals.hpp"
 #include "perftrack/os/terminal.hpp"
+#include "perftrack/tools/load_inputs.hpp"
+#include "perftrack/tools/top_plain.hpp"
 
 namespace perftrack {
 namespace {
@@ -29,16 +31,16 @@ void Draw(const TopView& view, const os::FullScreen& screen) {
 }  // namespace
 
 int Top(const std::filesystem::path& directory, const TopOptions& options) {
-  if (isatty(STDIN_FILENO) == 0 || !os::IsCapableTerminal(STDOUT_FILENO)) {
-    throw Error("top needs a terminal; `perftrack report DIR` prints the totals once");
-  }
   if (directory == "-") throw Error("top cannot watch stdin; name a directory");
+  if (isatty(STDIN_FILENO) == 0 || !os::IsCapableTerminal(STDOUT_FILENO)) {
+    return tools::PrintIntervals(directory, options);
+  }
 
   TopView view(directory);
   Clock::time_point read_at;
   const auto read = [&] {
     const Clock::time_point now = Clock::now();
-    const Snapshot all = Load(directory);
+    const Snapshot all = tools::LoadUnnamed({&directory, 1}, {});
     view.Update(options.filter.Apply(all), now - read_at);
     read_at = now;
     const std::vector<std::string> misses = options.filter.Misses({&all, 1});

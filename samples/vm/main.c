@@ -4,24 +4,14 @@
 
 #include "vm.h"
 
-static const char* pair_names[kOpcodes * kOpcodes];
 static int previous_opcode = -1;
 
 // The commonest pairs are the candidates for superinstructions.
 static void CountPair(enum Opcode opcode) {
   if (previous_opcode >= 0) {
-    PERFTRACK_NOTE_INDEXED("Opcode pairs", previous_opcode * kOpcodes + (int)opcode, pair_names);
+    PERFTRACK_NOTE_PAIR("Opcode pairs", previous_opcode, opcode, kOpcodeNames);
   }
   previous_opcode = (int)opcode;
-}
-
-static void NamePairs(void) {
-  static char text[kOpcodes * kOpcodes][16];
-  for (int i = 0; i < kOpcodes * kOpcodes; ++i) {
-    snprintf(text[i], sizeof text[i], "%s %s", kOpcodeNames[i / kOpcodes],
-             kOpcodeNames[i % kOpcodes]);
-    pair_names[i] = text[i];
-  }
 }
 
 #define SAMPLE(program, now)                                                               \
@@ -93,7 +83,6 @@ int main(int argc, char** argv) {
   int64_t arguments[kFrameSize];
   for (int i = 0; optind + i < argc; ++i) arguments[i] = Number(argv[optind + i]);
 
-  NamePairs();
   const int64_t status = (mode == 'p'   ? RunWithPairs
                           : mode == 't' ? RunTimed
                                         : RunSampled)(&program, arguments);

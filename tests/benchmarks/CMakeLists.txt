@@ -47,9 +47,13 @@ add_library(benchmark_main OBJECT main.cpp results.cpp)
 target_link_libraries(benchmark_main PUBLIC benchmark::benchmark benchmark_shell)
 
 add_executable(benchmarks ${recording} footprint_benchmark.cpp compile_benchmark.cpp
-                          import_benchmark.cpp export_benchmark.cpp diff_benchmark.cpp)
+                          import_benchmark.cpp export_benchmark.cpp diff_benchmark.cpp
+                          split_benchmark.cpp)
 target_link_libraries(benchmarks PRIVATE benchmark_main peers perftrack::tools)
 add_vm_layouts(benchmarks)
+add_executable(split_work split_work.cpp)
+target_link_libraries(split_work PRIVATE perftrack::perftrack)
+add_dependencies(benchmarks split_work perftrack_cli)
 
 add_executable(accuracy accuracy/main.cpp accuracy/workloads.cpp)
 target_link_libraries(accuracy PRIVATE benchmark_shell perftrack::perftrack)

@@ -55,7 +55,7 @@ BOOST_AUTO_TEST_CASE(MisuseIsExplained) {
         {"diff --fail-above ten old.json new.json", "not a percentage"},
         {"completion csh", "is not one of: bash"},
         {"run", "PROGRAM"},
-        {"top tmp", "needs a terminal"}}) {
+        {"top -", "cannot watch stdin"}}) {
     CHECK_HAS(Refusal(fmt::format("perftrack {}", arguments)), message);
   }
 }

@@ -18,6 +18,11 @@ BOOST_AUTO_TEST_CASE(AnOrphanIsAwaitedEvenIfItIsKilled) {
              "Work;step 8\n");
 }
 
+BOOST_AUTO_TEST_CASE(WhatAThreadRecordsDuringExitIsKept) {
+  BOOST_TEST(Expect(0, "perftrack run --format folded cli_recorder last-word").err ==
+             "Work;step 8\n");
+}
+
 BOOST_AUTO_TEST_CASE(ADaemonIsReadAndLeftRunning) {
   const Outcome run = Expect(0, R"sh(mkfifo ready
       perftrack run --wait 0 --format folded sh -c 'cli_recorder hang >ready & echo $! >pid; read x <ready'

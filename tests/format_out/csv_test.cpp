@@ -29,8 +29,17 @@ BOOST_AUTO_TEST_CASE(CsvKeysReadBackAndNeverRun) {
     BOOST_REQUIRE_MESSAGE(std::regex_match(line, cells, row), line);
     std::string key = cells.str(1) + std::regex_replace(cells.str(2), std::regex("\"\""), "\"");
     BOOST_TEST(!std::regex_search(key, std::regex("^ *[-=+@]")), key);
-    if (key.starts_with('\'')) key.erase(0, 1);
+    key = std::regex_replace(key, std::regex("(^|;)'"), "$1");
     BOOST_TEST(text::Unescape(key) == AwkwardNames().at(std::stoul(cells[3]) - 1));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(CsvStartsNoFormulaAfterASemicolonOrInFullWidth) {
+  for (const auto& [key, cell] : {std::pair("a;=1+1;", "\"a;'=1+1;\""),
+                                  {"a; \"@x", "\"a;' \"\"@x\""},
+                                  {"＝1+1", "'＝1+1"},
+                                  {"a;b-c", "\"a;b-c\""}}) {
+    CHECK_HAS(Report({{"c", key, 1}}, {.format = "csv"}), std::string("\nc,") + cell + ",event");
   }
 }
 

@@ -17,6 +17,7 @@ add_program(lifetime hidden_library)
 add_program(scenarios ${CMAKE_DL_LIBS})
 add_program(hazards)
 add_program(late_keys)
+add_program(parted perftrack_support)
 add_program(server ${CMAKE_DL_LIBS})
 foreach(name IN ITEMS observed unobserved)
   add_executable(${name} programs/observed.c)
@@ -31,4 +32,4 @@ target_link_libraries(plugin_host PRIVATE ${CMAKE_DL_LIBS})
 
 perftrack_add_test(process perftrack::tools)
 add_dependencies(process_test lifetime scenarios hazards server observed unobserved plugin_host
-                 test_plugin late_keys)
+                 test_plugin late_keys parted)

@@ -68,6 +68,13 @@ BOOST_AUTO_TEST_CASE(AHeavyKeyPastTheLimitIsNamedAfterAFlood) {
              run.out);
 }
 
+BOOST_AUTO_TEST_CASE(AHeavyKeyIsNamedPastTheMemoryLimitToo) {
+  const Outcome run = Shell("PERFTRACK_MAX_MEMORY=4 late_keys 50000 1");
+  BOOST_TEST(Contains(run.out, "event heavy >= "), run.out);
+  BOOST_TEST(Contains(run.out, "value heavy >= "), run.out);
+  BOOST_TEST(Contains(run.out, "flood of 50000 in "), run.out);
+}
+
 BOOST_AUTO_TEST_CASE(KeysThatAreBarelyFrequentLeaveRoomForHeavierOnes) {
   const Outcome run = Shell("PERFTRACK_MAX_KEYS=100 late_keys 1500 150");
   BOOST_TEST(Contains(run.out, "flood of 225000 in 1125\n"), run.out);

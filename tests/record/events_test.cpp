@@ -57,6 +57,22 @@ void NoteFrom(const char* const (&names)[kSize], int index) {
   PERFTRACK_NOTE_INDEXED("indexed", index, names);
 }
 
+BOOST_AUTO_TEST_CASE(PairsComeFromTheTableOfNames) {
+  static const char* const kFew[] = {"load", "add", nullptr};
+  static const char* const kTooManyForSlots[256] = {"nop"};
+  for (int round = 0; round < 2; ++round) {
+    for (const auto& [first, second] : {std::pair(0, 1), {1, 0}, {0, 1}, {2, 2}, {0, 3}, {-1, 0}})
+      PERFTRACK_NOTE_PAIR("pairs", first, second, kFew);
+    PERFTRACK_NOTE_PAIR("pairs", 0, 255, kTooManyForSlots);
+  }
+  ExpectCounts("pairs", {{"load add", 4},
+                         {"add load", 2},
+                         {"2 2", 2},
+                         {"load 3", 2},
+                         {"-1 load", 2},
+                         {"nop 255", 2}});
+}
+
 BOOST_AUTO_TEST_CASE(IndexedKeys) {
   enum class Op : std::uint8_t { kLoad, kStore };
   static const char* const kFirst[] = {"add", nullptr};

@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include <random>
 #include <sstream>
 #include <thread>
@@ -59,10 +61,18 @@ void Direct(int depth) {
   if (depth > 0) Direct(depth - 1);
 }
 
-[[maybe_unused]] void OnLargeStack(void (*work)()) {
+constexpr std::size_t kLargeStack = std::size_t{256} << 20;
+
+// Each of these stacks has the same top.
+[[maybe_unused]] void OnStack(std::size_t size, void (*work)()) {
+  static auto* const room =
+      static_cast<char*>(mmap(nullptr, kLargeStack + (1 << 16), PROT_NONE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  char* const low = room + (1 << 16) + kLargeStack - size;
+  BOOST_REQUIRE(mprotect(low, size, PROT_READ | PROT_WRITE) == 0);
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, std::size_t{256} << 20);
+  pthread_attr_setstack(&attributes, low, size);
   pthread_t thread;
   const auto run = [](void* function) -> void* {
     reinterpret_cast<void (*)()>(function)();
@@ -113,7 +123,10 @@ BOOST_AUTO_TEST_CASE(DirectRecursionReadsNoClock) {
 // So many frames overrun ThreadSanitizer's own copy of the stack, and corrupt its state.
 #ifndef PERFTRACK_TSAN_
 BOOST_AUTO_TEST_CASE(AHundredThousandLevels) {
-  OnLargeStack([] {
+  // The next thread takes over the shard of this one, which has seen a smaller stack.
+  OnStack(1 << 20, [] { Direct(0); });
+  Reset();
+  OnStack(kLargeStack, [] {
     Even(99'999);
     Direct(99'999);
   });

@@ -3,4 +3,4 @@ if(NOT PERFTRACK_BUILD_SAMPLES)
 endif()
 
 perftrack_add_test(samples)
-add_dependencies(samples_test orders functions distributions crossover tinyvm luaprofile)
+add_dependencies(samples_test orders functions distributions crossover tinyvm luaprofile store)

@@ -18,6 +18,13 @@ double Row(const std::string& report, const std::string& name) {
 
 }  // namespace
 
+BOOST_AUTO_TEST_CASE(TheStoresFixRemovesMostOfItsMisses) {
+  const std::string before = Sample("PERFTRACK_OUT=stderr store").err;
+  const std::string after = Sample("PERFTRACK_OUT=stderr store --fix").err;
+  BOOST_TEST(Row(before, "lookup") == 1'540'000);
+  BOOST_TEST(Row(before, "miss") > 30 * Row(after, "miss"));
+}
+
 BOOST_AUTO_TEST_CASE(TheRuntimesDumpShowsItsThrowsAndTheFixRemovesThem) {
   const std::string before = Sample("orders runtime/orders.txt").out;
   const std::string after = Sample("orders --fix runtime/orders.txt").out;

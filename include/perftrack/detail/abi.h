@@ -157,6 +157,10 @@ PERFTRACK_ENTRY_ void perftrack_v1_count_indexed(
     struct perftrack_site* site, struct perftrack_piece category, struct perftrack_piece index,
     const struct perftrack_names* names) PERFTRACK_NOEXCEPT_;
 
+PERFTRACK_ENTRY_ void perftrack_v1_count_pair(
+    struct perftrack_site* site, struct perftrack_piece category, struct perftrack_piece first,
+    struct perftrack_piece second, const struct perftrack_names* names) PERFTRACK_NOEXCEPT_;
+
 // Events that would take their count past 2^63.
 PERFTRACK_ENTRY_ void perftrack_v1_add_excess(void* target, uint64_t count) PERFTRACK_NOEXCEPT_;
 // A value that is new in range or octave, is negative, or is among the first of its key.

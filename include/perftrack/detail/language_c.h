@@ -134,14 +134,14 @@ static inline struct perftrack_piece perftrack_name_at(const void* names, size_t
 }
 
 // This compiles only if `names` is one static array of char pointers.
-#define PERFTRACK_COUNT_NAMED_(site, category, index, names)                              \
+#define PERFTRACK_COUNT_NAMED_(count, category, names, ...)                               \
   static const struct perftrack_names perftrack_names = {                                 \
       names,                                                                              \
       __extension__ _Generic(&(names)[0], char** : 1, char* const* : 1, const char** : 1, \
                              const char* const* : 1) *                                    \
           PERFTRACK_SIZE_OF_(names),                                                      \
       perftrack_name_at};                                                                 \
-  perftrack_v1_count_indexed(site, PERFTRACK_CATEGORY_(category), index, &perftrack_names)
+  count(&PERFTRACK_SITE_, PERFTRACK_CATEGORY_(category), __VA_ARGS__, &perftrack_names)
 
 #define PERFTRACK_FUNCTION_NAME_ perftrack_pointer(__func__, PERFTRACK_FUNCTION_)
 #define PERFTRACK_TIMER_GUARD_(name) \

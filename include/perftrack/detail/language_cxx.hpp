@@ -177,11 +177,11 @@ static Piece NameAt(const void* names, std::size_t index) noexcept {
 }
 
 // Out of line, to keep an interpreter's dispatch small.
-template <class Names>
-__attribute__((noinline)) static void CountNamed(perftrack_site* site, Piece category, Piece index,
-                                                 const Names& names) noexcept {
+template <class Count, Count* kCount, class Names, class... Indexes>
+__attribute__((noinline)) static void CountNamed(perftrack_site* site, const Names& names,
+                                                 Piece category, Indexes... indexes) noexcept {
   const perftrack_names table = {&names, SizeOf(names), NameAt<Names>};
-  perftrack_v1_count_indexed(site, category, index, &table);
+  kCount(site, category, indexes..., &table);
 }
 
 struct TimerGuard : perftrack_timer {
@@ -220,8 +220,9 @@ struct SampleGuard {
 #define PERFTRACK_FIND_(site, ...) \
   ::perftrack::detail::Find<PERFTRACK_SPELLINGS_(__VA_ARGS__, , , , , , , , )>(site, __VA_ARGS__)
 #define PERFTRACK_VM_STEPS_(...) ::perftrack::detail::AddVmSteps(__VA_ARGS__)
-#define PERFTRACK_COUNT_NAMED_(site, category, index, names) \
-  ::perftrack::detail::CountNamed(site, PERFTRACK_CATEGORY_(category), index, names)
+#define PERFTRACK_COUNT_NAMED_(count, category, names, ...) \
+  ::perftrack::detail::CountNamed<decltype(count), count>(  \
+      &PERFTRACK_SITE_, names, PERFTRACK_CATEGORY_(category), __VA_ARGS__)
 
 #define PERFTRACK_FUNCTION_NAME_ \
   ::perftrack::detail::FunctionName { __PRETTY_FUNCTION__ }

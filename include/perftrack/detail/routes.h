@@ -145,6 +145,13 @@ PERFTRACK_INLINE_ int perftrack_try_indexed(struct perftrack_site* site, int kin
   return 1;
 }
 
+// The same for a site whose row has a slot for each pair of names.
+PERFTRACK_INLINE_ int perftrack_try_pair(struct perftrack_site* site, size_t first, size_t second,
+                                         size_t size) {
+  return PERFTRACK_LIKELY_(first < size) && PERFTRACK_LIKELY_(second < size) &&
+         perftrack_try_count(PERFTRACK_LOAD_(site->slot), first * size + second);
+}
+
 // What is done to a target, which may be null.
 
 PERFTRACK_INLINE_ void perftrack_add_event(void* target) {

@@ -58,7 +58,20 @@
       if (!perftrack_constant ||                                                               \
           PERFTRACK_UNLIKELY_(!perftrack_try_indexed(                                          \
               &PERFTRACK_SITE_, kind, perftrack_index.value, PERFTRACK_SIZE_OF_(names)))) {    \
-        PERFTRACK_COUNT_NAMED_(&PERFTRACK_SITE_, category, perftrack_index, names);            \
+        PERFTRACK_COUNT_NAMED_(perftrack_v1_count_indexed, category, names, perftrack_index);  \
+      })
+
+#define PERFTRACK_NOTE_PAIR_(category, first, second, names)                                \
+  PERFTRACK_IF_TRACKING_(                                                                   \
+      PERFTRACK_DECLARE_SITE_(PERFTRACK_EVENT_, PERFTRACK_INDEXED_,                         \
+                              PERFTRACK_IS_FIXED_(category, names));                        \
+      const struct perftrack_piece perftrack_first = PERFTRACK_INDEX_(first);               \
+      const struct perftrack_piece perftrack_second = PERFTRACK_INDEX_(second);             \
+      if (!perftrack_constant || PERFTRACK_UNLIKELY_(!perftrack_try_pair(                   \
+                                     &PERFTRACK_SITE_, perftrack_first.value,               \
+                                     perftrack_second.value, PERFTRACK_SIZE_OF_(names)))) { \
+        PERFTRACK_COUNT_NAMED_(perftrack_v1_count_pair, category, names, perftrack_first,   \
+                               perftrack_second);                                           \
       })
 
 #define PERFTRACK_NOTE_EVENTF_(category, ...)                                              \
@@ -129,6 +142,9 @@
   PERFTRACK_NEVER_((void)PERFTRACK_AMOUNT_(amount), PERFTRACK_CHECK_KEY_(__VA_ARGS__))
 #define PERFTRACK_NOTE_INDEXED_(kind, category, index, names) \
   PERFTRACK_NEVER_((void)PERFTRACK_INDEX_(index),             \
+                   PERFTRACK_CHECK_KEY_(category, (names)[0], PERFTRACK_SIZE_OF_(names)))
+#define PERFTRACK_NOTE_PAIR_(category, first, second, names)                      \
+  PERFTRACK_NEVER_((void)PERFTRACK_INDEX_(first), (void)PERFTRACK_INDEX_(second), \
                    PERFTRACK_CHECK_KEY_(category, (names)[0], PERFTRACK_SIZE_OF_(names)))
 #define PERFTRACK_NOTE_EVENTF_(category, ...) \
   PERFTRACK_NEVER_(                           \

@@ -36,6 +36,10 @@ PERFTRACK_CXX_API Snapshot Load(const std::filesystem::path& input,
 PERFTRACK_CXX_API Snapshot LoadAll(std::span<const std::filesystem::path> inputs,
                                    const LoadOptions& options = {});
 
+// Gives the frames of stacks their functions and lines, from the binaries that ran. Load does it,
+// so this is for a snapshot that the process took itself, or has parsed.
+PERFTRACK_CXX_API Snapshot NameFrames(const Snapshot& snapshot);
+
 // The costs file that `perftrack calibrate` writes and `--costs` reads.
 PERFTRACK_CXX_API CostModel LoadCosts(const std::filesystem::path& path);
 PERFTRACK_CXX_API void SaveCosts(const CostModel& costs, std::ostream& out);

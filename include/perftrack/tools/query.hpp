@@ -38,8 +38,8 @@ class PERFTRACK_CXX_API Divisors {
   std::string_view name() const;
   std::uint64_t total() const;
 
-  // The divisor's count in the same parts as the record, or 0. The record's stack may be only the
-  // inner frames of one: it is matched from the function that counts the divisor outwards.
+  // The divisor's count in the same parts as the record, or 0. For a stack, it is the count inside
+  // its innermost function that has any, under the same callers. The outer frames may be left off.
   std::uint64_t For(const Record& record) const;
 
  private:

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <perftrack/snapshot.hpp>
 #include <span>
 #include <string>
@@ -18,6 +19,10 @@ struct RunOptions {
   std::chrono::milliseconds wait = std::chrono::seconds(2);
   // Told why the program did not start, what killed it, and why records may be missing.
   std::function<void(std::string_view message)> warn{};
+  // What the program is asked to record, through PERFTRACK_BY. Intervals need `every`.
+  Splits by{};
+  // Keeps a series with intervals of this length, from 10 ms on. A long run has longer ones.
+  std::optional<std::chrono::milliseconds> every{};
 };
 
 // Runs `command`, found on PATH, and passes its records to `deliver` however it ends. Returns its

@@ -69,8 +69,9 @@ struct TopOptions {
 };
 
 // Shows the PERFTRACK_OUT `directory` on the terminal until the user quits. Returns 0, or 128 + N
-// if signal N ended it. Throws Error without a terminal, or if the directory exists and its first
-// reading fails. Like Run, it takes over the process's signals meanwhile.
+// if signal N ended it. Without a terminal, it prints a report of each interval to stdout. Throws
+// Error if the directory exists and its first reading fails. Like Run, it takes over the process's
+// signals meanwhile.
 PERFTRACK_CXX_API int Top(const std::filesystem::path& directory, const TopOptions& options = {});
 
 }  // namespace perftrack

@@ -1,4 +1,5 @@
 // Counts 5 events, then does what its argument says.
+#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -7,6 +8,33 @@
 #include <perftrack/note.hpp>
 #include <stdexcept>
 #include <string_view>
+#include <thread>
+
+namespace {
+
+pthread_barrier_t turn;
+
+// The C library flushes streams after all destructors. This stream then lets a thread record.
+void RecordAfterTheSnapshot() {
+  pthread_barrier_init(&turn, nullptr, 2);
+  std::thread([] {
+    PERFTRACK_NOTE_EVENT("Work", "step");
+    pthread_barrier_wait(&turn);
+    pthread_barrier_wait(&turn);
+    PERFTRACK_NOTE_EVENTS("Work", 2, "step");
+    pthread_barrier_wait(&turn);
+  }).detach();
+  pthread_barrier_wait(&turn);
+  cookie_io_functions_t functions{};
+  functions.write = [](void*, const char*, std::size_t size) {
+    pthread_barrier_wait(&turn);
+    pthread_barrier_wait(&turn);
+    return static_cast<ssize_t>(size);
+  };
+  std::fputs("unflushed", fopencookie(nullptr, "w", functions));
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   const std::string_view action = argc > 1 ? argv[1] : "";
@@ -26,6 +54,8 @@ int main(int argc, char** argv) {
       PERFTRACK_NOTE_EVENTS("Work", 3, "step");
       raise(SIGKILL);
     }
+  } else if (action == "last-word") {
+    RecordAfterTheSnapshot();
   } else if (action == "crash") {
     std::abort();
   } else if (action == "hang") {

@@ -20,6 +20,7 @@ int main(int argc, char** argv) {
   PERFTRACK_NOTE_EVENTS("secret", Helper(), "bytes");
   PERFTRACK_NOTE_EVENTF("secret", "%d", Helper());
   PERFTRACK_NOTE_INDEXED("secret", argc - 1, names);
+  PERFTRACK_NOTE_PAIR("secret pair", argc - 1, 0, names);
   PERFTRACK_PROFILE_FUNCTION();
   PERFTRACK_TIME_SCOPE("secret scope", key, 1.5);
   PERFTRACK_SAMPLE_SCOPE("secret sample", "constant");

@@ -29,6 +29,7 @@ inline int Work(int index) {
   PERFTRACK_NOTE_EVENTS("secret", Helper(), "bytes");
   PERFTRACK_NOTE_EVENTF("secret", "%d", Helper());
   PERFTRACK_NOTE_INDEXED("secret", index, kNames);
+  PERFTRACK_NOTE_PAIR("secret pair", index, 0, kNames);
   PERFTRACK_SAMPLE_INDEXED("secret step", index, kNames);
   PERFTRACK_NOTE_EVENT("secret", std::bad_cast());
   PERFTRACK_NOTE_VALUE("secret", 2.0, "real");

@@ -1,0 +1,114 @@
+#include "perftrack/query/series.hpp"
+
+#include <utility>
+
+#include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/query/remainder.hpp"
+
+namespace perftrack::query {
+
+Snapshot InInterval(const Snapshot& snapshot, Interval interval) {
+  const std::string text = interval.Text();
+  std::map<const Context*, Context> contexts;
+  const auto placed = [&](auto item) {
+    Context& context =
+        contexts.try_emplace(item.context, model::CopyOf(item.context)).first->second;
+    context.interval = text;
+    item.context = &context;
+    return item;
+  };
+  SnapshotBuilder builder;
+  for (const Record& record : snapshot) builder.Add(placed(record));
+  std::vector<CallNode> tree;
+  for (const CallNode& node : snapshot.call_tree()) tree.push_back(placed(node));
+  builder.Add(tree);
+  builder.Add(snapshot.origin());
+  return builder.Build();
+}
+
+void SeriesBuilder::AddPiece(Pieces& pieces, std::size_t interval, const Snapshot& piece) {
+  if (piece.empty() && piece.call_tree().empty()) return;
+  const auto [known, added] = pieces.try_emplace(interval, piece);
+  if (!added) known->second = Merge(known->second, piece);
+}
+
+void SeriesBuilder::Add(const std::string& process, const Snapshot& added, bool was_reset) {
+  Pieces& pieces = unsettled_[process];
+  if (was_reset && !std::exchange(pieces, {}).empty()) {
+    model::AddTo(
+        origin_,
+        {.notices = {"A process reset its counts, so its series begins at its last reset."}});
+  }
+  AddPiece(pieces, ends_ms_.size(), added);
+}
+
+void SeriesBuilder::Close(std::chrono::milliseconds time) {
+  // A reading that is on time, to within 2%, gets a round figure.
+  const auto nearest = (time + period_ / 2) / period_ * period_;
+  const bool on_time = abs(time - nearest) <= period_ / 50;
+  const std::int64_t end_ms = (on_time ? nearest : time).count();
+  if (end_ms <= (ends_ms_.empty() ? 0 : ends_ms_.back())) return;
+  ends_ms_.push_back(end_ms);
+  const std::size_t size = ends_ms_.size();
+  if (size == kMostIntervals ||
+      (size % 2 == 0 && size >= 2 * kFewestIntervals && CountRecords() > kMostRecords)) {
+    JoinNeighbours();
+  }
+}
+
+std::size_t SeriesBuilder::CountRecords() const {
+  std::size_t count = 0;
+  const auto add = [&](const Pieces& pieces) {
+    for (const auto& [interval, piece] : pieces) count += piece.size() + piece.call_tree().size();
+  };
+  add(settled_);
+  for (const auto& [process, pieces] : unsettled_) add(pieces);
+  return count;
+}
+
+void SeriesBuilder::JoinNeighbours() {
+  const auto join = [](Pieces& pieces) {
+    for (const auto& [interval, piece] : std::exchange(pieces, {}))
+      AddPiece(pieces, interval / 2, piece);
+  };
+  join(settled_);
+  for (auto& [process, pieces] : unsettled_) join(pieces);
+  for (std::size_t i = 1; i < ends_ms_.size(); i += 2) ends_ms_[i / 2] = ends_ms_[i];
+  ends_ms_.resize(ends_ms_.size() / 2);
+  period_ *= 2;
+}
+
+void SeriesBuilder::Settle(std::span<const std::string> processes, const Snapshot& whole) {
+  Remainder rest(whole);
+  std::map<std::size_t, SnapshotBuilder> taken;
+  for (const std::string& process : processes) {
+    for (const auto& [interval, wanted] : unsettled_[process])
+      taken[interval].Add(rest.Take(wanted));
+    unsettled_.erase(process);
+  }
+  taken[ends_ms_.size()].Add(rest.Rest());
+  for (auto& [interval, sum] : taken) AddPiece(settled_, interval, sum.Build());
+  model::AddTo(origin_, whole.origin());
+}
+
+void SeriesBuilder::SettleAll(const Snapshot& whole) {
+  std::vector<std::string> processes;
+  processes.reserve(unsettled_.size());
+  for (const auto& [process, pieces] : unsettled_) processes.push_back(process);
+  Settle(processes, whole);
+}
+
+Snapshot SeriesBuilder::Build(std::chrono::milliseconds time) const {
+  SnapshotBuilder series;
+  for (const auto& [number, piece] : settled_) {
+    const std::int64_t start_ms = number == 0 ? 0 : ends_ms_[number - 1];
+    const std::int64_t end_ms = number < ends_ms_.size()
+                                    ? ends_ms_[number]
+                                    : std::max<std::int64_t>(time.count(), start_ms + 1);
+    series.Add(InInterval(piece, {start_ms, end_ms}));
+  }
+  series.Add(origin_);
+  return series.Build();
+}
+
+}  // namespace perftrack::query

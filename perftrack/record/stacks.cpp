@@ -1,0 +1,161 @@
+#include "perftrack/record/stacks.hpp"
+
+#include <gnu/libc-version.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <array>
+
+#include "perftrack/os/build.hpp"
+#include "perftrack/record/keys.hpp"
+#include "perftrack/record/loaded_modules.hpp"
+#include "perftrack/record/lock.hpp"
+
+namespace perftrack::record {
+namespace {
+
+constexpr std::size_t kMostFrames = 128;
+
+// The calls by which the C library starts main or a thread. Once known, they end the unwinding.
+constinit std::array<std::atomic<std::uintptr_t>, 8> starting_calls{};
+
+// The fingerprint of each binary, by its id. They last through a fork, as their facts do.
+constinit std::array<std::atomic<std::uint64_t>, 4096> binaries{};
+constinit std::atomic<std::uint32_t> stack_count = 0;
+
+// Return addresses, less one so that they are inside their calls. The innermost comes first.
+struct Calls {
+  std::array<std::uint64_t, kMostFrames + 1> frames;
+  std::size_t size = 0;
+  bool reached_start = false;
+};
+
+_Unwind_Reason_Code AddCall(_Unwind_Context* frame, void* found) {
+  Calls& calls = *static_cast<Calls*>(found);
+  int interrupted = 0;
+  const std::uintptr_t next = _Unwind_GetIPInfo(frame, &interrupted);
+  if (next == 0) return _URC_NO_REASON;
+  const std::uintptr_t call = interrupted != 0 ? next : next - 1;
+  for (const auto& start : starting_calls) {
+    calls.reached_start |= start.load(std::memory_order_relaxed) == call;
+  }
+  if (calls.reached_start || calls.size == calls.frames.size()) return _URC_NORMAL_STOP;
+  calls.frames[calls.size++] = call;
+  return _URC_NO_REASON;
+}
+
+// Above main are _start and two frames of the C library. Above a thread's function are two.
+void DropStartingCalls(Calls& calls) {
+  const os::Binary libc = os::Binary::At(gnu_get_libc_version());
+  const auto outermost = [&] { return calls.size != 0 ? calls.frames[calls.size - 1] : 0; };
+  if (outermost() - getauxval(AT_ENTRY) < 128) --calls.size;
+  std::uintptr_t call = 0;
+  for (int dropped = 0; dropped < 2 && libc.Holds(outermost()); ++dropped) {
+    call = calls.frames[--calls.size];
+  }
+  for (auto& start : starting_calls) {
+    if (std::uintptr_t known = 0;
+        call == 0 || start.compare_exchange_strong(known, call) || known == call)
+      return;
+  }
+}
+
+// Another plug-in may come to lie at the address of one that was unloaded, or have its path.
+std::uint64_t FingerprintOf(const os::Binary& binary) {
+  if (binary.IsExecutable()) return 1;
+  const auto segments = binary.Segments();
+  std::string_view build = os::BuildIdOf(segments, [&](auto& s) { return binary.BytesOf(s); });
+  if (build.empty())
+    build = {reinterpret_cast<const char*>(segments.data()), segments.size_bytes()};
+  return text::HashText(binary.name(), text::HashText(build)) | 2;
+}
+
+// The first id that is this binary's or is free, or 0.
+std::uint64_t PlaceOf(std::uint64_t fingerprint) {
+  for (std::size_t id = 1; id < binaries.size(); ++id) {
+    if (const std::uint64_t known = binaries[id]; known == fingerprint || known == 0) return id;
+  }
+  return 0;
+}
+
+[[gnu::noinline]] void AddBinary(const os::Binary& binary, std::uint64_t fingerprint) {
+  OnSlowPath([&](Shard&) {
+    std::string buffer(PATH_MAX, '\0');
+    std::string path(binary.Path(buffer));
+    if (!path.starts_with('/') && getcwd(buffer.data(), buffer.size()) != nullptr)
+      path.insert(0, "/").insert(0, buffer.c_str());
+    const std::string build =
+        os::BuildOf(binary.Segments(), [&](auto& s) { return binary.BytesOf(s); });
+    const Lock lock;
+    const std::uint64_t id = PlaceOf(fingerprint);
+    if (id != 0 && binaries[id] == 0 &&
+        storage::AddFact(store::Type::kBinary, id, {{}, build, path}, 0) != nullptr) {
+      binaries[id] = fingerprint;
+    }
+    return nullptr;
+  });
+}
+
+std::uint64_t IdOf(const os::Binary& binary) {
+  if (!binary) return 0;
+  const std::uint64_t fingerprint = FingerprintOf(binary);
+  if (const std::uint64_t id = PlaceOf(fingerprint); id == 0 || binaries[id] == fingerprint)
+    return id;
+  AddBinary(binary, fingerprint);
+  const std::uint64_t id = PlaceOf(fingerprint);
+  return binaries[id] == fingerprint ? id : 0;
+}
+
+// Turns the calls into the frames of a store::Stack, and leaves out perftrack's own.
+std::span<const std::uint64_t> Locate(Calls& calls) {
+  std::size_t first = 0;
+  os::Binary binary;
+  std::uint64_t id = 0;
+  bool ours = false;
+  for (std::size_t i = 0; i < std::min(calls.size, kMostFrames); ++i) {
+    std::uint64_t& frame = calls.frames[i];
+    if (!binary.Holds(frame)) {
+      binary = os::Binary::At(reinterpret_cast<const void*>(frame));
+      ours = i == first && binary && IsOurs(binary.name());
+      id = ours ? 0 : IdOf(binary);
+    }
+    if (ours) ++first;
+    frame = id != 0 ? id << store::Stack::kBinaryShift | (frame - binary.bias()) : 0;
+  }
+  if (calls.size > kMostFrames) calls.frames.back() = store::Stack::kDeeper;
+  return std::span(calls.frames).subspan(first, calls.size - first);
+}
+
+}  // namespace
+
+std::uint32_t CurrentStack(Shard& shard) {
+  // The unwinder may allocate under its lock, and the allocator may record.
+  if (SlowPath::IsHeld() || std::exchange(shard.unwinding, true)) return 0;
+  Calls calls;
+  if (_Unwind_Backtrace(AddCall, &calls) == _URC_END_OF_STACK) DropStartingCalls(calls);
+  shard.unwinding = false;
+
+  const std::span<const std::uint64_t> frames = Locate(calls);
+  const auto hash = static_cast<std::uint32_t>(
+      text::HashText({reinterpret_cast<const char*>(frames.data()), frames.size_bytes()}));
+  const auto* stack = shard.Probe<store::Stack>(hash, [&](const store::Link& link) {
+    if (link.hash != hash || link.tag != kStackTag) return false;
+    const auto known = FramesOf(*store::Around<store::Stack>(&link, offsetof(store::Stack, link)));
+    return std::equal(frames.begin(), frames.end(), known.begin(), known.end());
+  });
+  if (stack != nullptr) return stack->item.id;
+  stack = static_cast<store::Stack*>(OnSlowPath([&](Shard&) -> void* {
+    if (!shard.MakeRoom(Need::kSplit)) return nullptr;
+    auto* added = shard.Add<store::Stack>(
+        store::Type::kStack, 0, frames.size_bytes(), Need::kSplit, [&](store::Stack& item) {
+          item.item.id = ++stack_count;
+          std::copy(frames.begin(), frames.end(), store::WordsAfter(item));
+        });
+    if (added != nullptr) shard.Insert(added->link, {hash, added->item.id, kStackTag});
+    return added;
+  }));
+  return stack != nullptr ? stack->item.id : 0;
+}
+
+}  // namespace perftrack::record
