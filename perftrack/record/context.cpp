@@ -3,9 +3,7 @@
 #include <perftrack/functions.h>
 
 #include "perftrack/record/keys.hpp"
-#include "perftrack/record/paths.hpp"
 #include "perftrack/record/pinned_context.hpp"
-#include "perftrack/record/stacks.hpp"
 
 namespace perftrack::record::context {
 namespace {
@@ -23,6 +21,8 @@ const Node* OpenSample(Shard& shard, std::uintptr_t stack_pointer) {
   return nullptr;
 }
 
+}  // namespace
+
 // Timers and sampled scopes keep separate trees. To tell which is the inner, a timer notes the
 // sampled scope around it when another first begins inside it.
 std::uint32_t InnermostScope(Shard& shard, std::uintptr_t stack_pointer, bool begins_sample) {
@@ -38,29 +38,6 @@ std::uint32_t InnermostScope(Shard& shard, std::uintptr_t stack_pointer, bool be
     return sample->item.id;
   }
   return timer->shared.node->item.id;
-}
-
-// Unwinding takes microseconds, which the timers around it must not be charged.
-std::uint32_t UntimedStack(Shard& shard) {
-  const bool timing = shard.timers.state == clock_epoch && shard.timers.top != &shard.timers.root;
-  const std::uint64_t start = timing ? ReadTicks() : 0;
-  const std::uint32_t stack = CurrentStack(shard);
-  if (timing) {
-    store::Store(shard.thread.timer_ticks,
-                 shard.thread.timer_ticks + Clock::Elapsed(start, ReadTicks()));
-  }
-  return stack;
-}
-
-}  // namespace
-
-std::uint64_t Now(Shard& shard, std::uintptr_t stack_pointer, bool begins_sample) {
-  if (PERFTRACK_UNLIKELY_(shard.pinned_context != 0)) return shard.pinned_context;
-  const std::uint64_t stack = shard.by.Has(Split::kStack) ? UntimedStack(shard) : 0;
-  const std::uint32_t scope = shard.by.Has(Split::kScope)
-                                  ? InnermostScope(shard, stack_pointer, begins_sample)
-                                  : store::kNoScope;
-  return stack << 32 | scope;
 }
 
 std::uint64_t ForName(Shard& shard, std::uint64_t context) {

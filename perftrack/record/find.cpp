@@ -50,8 +50,8 @@ PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pie
   });
 }
 
-[[gnu::noinline]] void* FindInContext(perftrack_site& site, Pieces pieces,
-                                      std::uintptr_t stack_pointer) noexcept {
+[[gnu::noinline]] void* FindInAnyContext(perftrack_site& site, Pieces pieces,
+                                         std::uintptr_t stack_pointer) noexcept {
   const std::uint64_t site_tag = store::Load(site.tag);
   if ((site_tag & tag::kIgnored) != 0 && (IsConstant(site) || !IsChosen(pieces[0]))) return nullptr;
   Shard* shard = OwnShard();
@@ -59,11 +59,33 @@ PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pie
   const std::uint64_t context =
       context::Now(*shard, stack_pointer, site.kind == PERFTRACK_SAMPLED_);
   const store::Cell* cell =
-      IsConstant(site)
-          ? SignPart(site_tag, Part::OfContext(context)).FindIn(*shard)
-          : SignInContext(site, pieces, context, PERFTRACK_ROOM_FOR(pieces)).FindIn(*shard);
+      SignInContext(site, pieces, context, PERFTRACK_ROOM_FOR(pieces)).FindIn(*shard);
   return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site.kind)
                                             : AddInContext(*shard, site, pieces, context);
+}
+
+// A shorter way for the usual case of --by scope: a plain timer, and at most one piece that varies.
+[[gnu::noinline]] void* FindInContext(perftrack_site& site, Pieces pieces,
+                                      std::uintptr_t stack_pointer) noexcept {
+  const Shard& shard = Shard::Current();
+  const bool by_scope_alone = shard.by.Has(Split::kScope) && !shard.by.Has(Split::kStack) &&
+                              shard.pinned_context == 0 && site.kind != PERFTRACK_SAMPLED_;
+  const std::uint32_t scope = by_scope_alone ? context::PlainScope(shard, stack_pointer) : 0;
+  if (PERFTRACK_LIKELY_(scope != 0)) {
+    const std::uint64_t site_tag = store::Load(site.tag);
+    const Part context = Part::OfContext(scope);
+    const store::Cell* cell = nullptr;
+    if (IsConstant(site)) {
+      cell = SignPart(site_tag, context).FindIn(shard);
+    } else if (pieces.size() == 2 && FixedPieces::Of(site).mask == 1) {
+      const Part parts[] = {Part::Of(pieces[1], tag::IsByText(site_tag, 0)), context};
+      cell = Signature{parts, site_tag + tag::kHasCategory + context.shape,
+                       context.Hash(parts[0].Hash(site_tag))}
+                 .FindIn(shard);
+    }
+    if (PERFTRACK_LIKELY_(cell != nullptr)) return TargetIn(*cell, site.kind);
+  }
+  return FindInAnyContext(site, pieces, stack_pointer);
 }
 
 [[gnu::noinline]] void* FindNew(perftrack_site& site, Pieces pieces, unsigned fixed) noexcept {

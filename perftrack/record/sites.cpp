@@ -41,6 +41,7 @@ void RegisterFirst(perftrack_site& site, Pieces pieces, std::uint64_t mask) {
   const bool has_category = !in_context && ((mask & 1) != 0 || IsImmutable(site, pieces[0]));
   const std::uint64_t flags =
       (IsChosen(pieces[0]) ? 0 : tag::kIgnored) | (in_context ? tag::kInContext : 0);
+  const std::uint64_t fixed_category = in_context ? mask & 1 : 0;
   mask &= ~(UINT64_MAX << (pieces.size() - 1) << 1) & ~std::uint64_t{1};
   if (std::popcount(mask) + 1U == pieces.size()) mask = 0;  // A signature needs one part at least.
   const Lock lock;
@@ -48,7 +49,7 @@ void RegisterFirst(perftrack_site& site, Pieces pieces, std::uint64_t mask) {
   auto* fixed =
       static_cast<FixedPieces*>(os::AllocateForever(sizeof(FixedPieces) + pieces.size_bytes()));
   if (fixed == nullptr) throw std::bad_alloc();
-  *fixed = {mask, pieces.size()};
+  *fixed = {mask | fixed_category, pieces.size()};
   std::copy(pieces.begin(), pieces.end(), reinterpret_cast<perftrack_piece*>(fixed + 1));
   site.module_id = ModuleId(module.substr(0, PATH_MAX));
   store::Store(site.fixed, fixed, store::kRelease);

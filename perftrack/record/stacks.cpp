@@ -3,7 +3,6 @@
 #include <gnu/libc-version.h>
 #include <sys/auxv.h>
 #include <unistd.h>
-#include <unwind.h>
 
 #include <array>
 
@@ -15,51 +14,12 @@
 namespace perftrack::record {
 namespace {
 
-constexpr std::size_t kMostFrames = 128;
-
 // The calls by which the C library starts main or a thread. Once known, they end the unwinding.
 constinit std::array<std::atomic<std::uintptr_t>, 8> starting_calls{};
 
 // The fingerprint of each binary, by its id. They last through a fork, as their facts do.
 constinit std::array<std::atomic<std::uint64_t>, 4096> binaries{};
 constinit std::atomic<std::uint32_t> stack_count = 0;
-
-// Return addresses, less one so that they are inside their calls. The innermost comes first.
-struct Calls {
-  std::array<std::uint64_t, kMostFrames + 1> frames;
-  std::size_t size = 0;
-  bool reached_start = false;
-};
-
-_Unwind_Reason_Code AddCall(_Unwind_Context* frame, void* found) {
-  Calls& calls = *static_cast<Calls*>(found);
-  int interrupted = 0;
-  const std::uintptr_t next = _Unwind_GetIPInfo(frame, &interrupted);
-  if (next == 0) return _URC_NO_REASON;
-  const std::uintptr_t call = interrupted != 0 ? next : next - 1;
-  for (const auto& start : starting_calls) {
-    calls.reached_start |= start.load(std::memory_order_relaxed) == call;
-  }
-  if (calls.reached_start || calls.size == calls.frames.size()) return _URC_NORMAL_STOP;
-  calls.frames[calls.size++] = call;
-  return _URC_NO_REASON;
-}
-
-// Above main are _start and two frames of the C library. Above a thread's function are two.
-void DropStartingCalls(Calls& calls) {
-  const os::Binary libc = os::Binary::At(gnu_get_libc_version());
-  const auto outermost = [&] { return calls.size != 0 ? calls.frames[calls.size - 1] : 0; };
-  if (outermost() - getauxval(AT_ENTRY) < 128) --calls.size;
-  std::uintptr_t call = 0;
-  for (int dropped = 0; dropped < 2 && libc.Holds(outermost()); ++dropped) {
-    call = calls.frames[--calls.size];
-  }
-  for (auto& start : starting_calls) {
-    if (std::uintptr_t known = 0;
-        call == 0 || start.compare_exchange_strong(known, call) || known == call)
-      return;
-  }
-}
 
 // Another plug-in may come to lie at the address of one that was unloaded, or have its path.
 std::uint64_t FingerprintOf(const os::Binary& binary) {
@@ -107,36 +67,7 @@ std::uint64_t IdOf(const os::Binary& binary) {
   return binaries[id] == fingerprint ? id : 0;
 }
 
-// Turns the calls into the frames of a store::Stack, and leaves out perftrack's own.
-std::span<const std::uint64_t> Locate(Calls& calls) {
-  std::size_t first = 0;
-  os::Binary binary;
-  std::uint64_t id = 0;
-  bool ours = false;
-  for (std::size_t i = 0; i < std::min(calls.size, kMostFrames); ++i) {
-    std::uint64_t& frame = calls.frames[i];
-    if (!binary.Holds(frame)) {
-      binary = os::Binary::At(reinterpret_cast<const void*>(frame));
-      ours = i == first && binary && IsOurs(binary.name());
-      id = ours ? 0 : IdOf(binary);
-    }
-    if (ours) ++first;
-    frame = id != 0 ? id << store::Stack::kBinaryShift | (frame - binary.bias()) : 0;
-  }
-  if (calls.size > kMostFrames) calls.frames.back() = store::Stack::kDeeper;
-  return std::span(calls.frames).subspan(first, calls.size - first);
-}
-
-}  // namespace
-
-std::uint32_t CurrentStack(Shard& shard) {
-  // The unwinder may allocate under its lock, and the allocator may record.
-  if (SlowPath::IsHeld() || std::exchange(shard.unwinding, true)) return 0;
-  Calls calls;
-  if (_Unwind_Backtrace(AddCall, &calls) == _URC_END_OF_STACK) DropStartingCalls(calls);
-  shard.unwinding = false;
-
-  const std::span<const std::uint64_t> frames = Locate(calls);
+std::uint32_t StackOf(Shard& shard, std::span<const std::uint64_t> frames) {
   const auto hash = static_cast<std::uint32_t>(
       text::HashText({reinterpret_cast<const char*>(frames.data()), frames.size_bytes()}));
   const auto* stack = shard.Probe<store::Stack>(hash, [&](const store::Link& link) {
@@ -156,6 +87,79 @@ std::uint32_t CurrentStack(Shard& shard) {
     return added;
   }));
   return stack != nullptr ? stack->item.id : 0;
+}
+
+}  // namespace
+
+_Unwind_Reason_Code Calls::Add(_Unwind_Context* frame, void* found) {
+  Calls& calls = *static_cast<Calls*>(found);
+  int interrupted = 0;
+  const std::uintptr_t next = _Unwind_GetIPInfo(frame, &interrupted);
+  if (next == 0) return _URC_NO_REASON;
+  const std::uintptr_t call = interrupted != 0 ? next : next - 1;
+  for (const auto& start : starting_calls) {
+    const std::uintptr_t known = start.load(std::memory_order_relaxed);
+    if (known == call) return _URC_NORMAL_STOP;
+    if (known == 0) break;
+  }
+  calls.frames_[calls.size_++] = call;
+  return calls.size_ < calls.frames_.size() ? _URC_NO_REASON : _URC_NORMAL_STOP;
+}
+
+// Above main are _start and two frames of the C library. Above a thread's function are two.
+void Calls::DropStartingCalls() {
+  const os::Binary libc = os::Binary::At(gnu_get_libc_version());
+  const auto outermost = [&] { return size_ != 0 ? frames_[size_ - 1] : 0; };
+  if (outermost() - getauxval(AT_ENTRY) < 128) --size_;
+  std::uintptr_t call = 0;
+  for (int dropped = 0; dropped < 2 && libc.Holds(outermost()); ++dropped) {
+    call = frames_[--size_];
+  }
+  for (auto& start : starting_calls) {
+    if (std::uintptr_t known = 0;
+        call == 0 || start.compare_exchange_strong(known, call) || known == call)
+      return;
+  }
+}
+
+// Turns the calls into the frames of a store::Stack, and leaves out perftrack's own.
+std::span<const std::uint64_t> Calls::Locate() {
+  std::size_t first = std::min<std::size_t>(size_, 1);  // The one that unwinds is always ours.
+  os::Binary binary;
+  std::uint64_t id = 0;
+  bool ours = false;
+  for (std::size_t i = first; i < std::min(size_, kMostFrames); ++i) {
+    std::uint64_t& frame = frames_[i];
+    if (!binary.Holds(frame)) {
+      binary = os::Binary::At(reinterpret_cast<const void*>(frame));
+      ours = i == first && binary && !binary.IsExecutable() && IsOurs(binary.name());
+      id = ours ? 0 : IdOf(binary);
+    }
+    if (ours) ++first;
+    frame = id != 0 ? id << store::Stack::kBinaryShift | (frame - binary.bias()) : 0;
+  }
+  if (size_ > kMostFrames) frames_.back() = store::Stack::kDeeper;
+  return std::span(frames_).subspan(first, size_ - first);
+}
+
+bool Calls::Begin(Shard& shard) {
+  // The unwinder may allocate under its lock, and the allocator may record.
+  if (SlowPath::IsHeld() || std::exchange(shard.unwinding, true)) return false;
+  if (shard.timers.state == clock_epoch && shard.timers.top != &shard.timers.root)
+    start_ticks_ = ReadTicks();
+  return true;
+}
+
+std::uint32_t Calls::End(Shard& shard, bool is_whole) {
+  shard.unwinding = false;
+  if (is_whole) DropStartingCalls();
+  const std::uint32_t id = StackOf(shard, Locate());
+  // The timers around it must not be charged for all this.
+  if (start_ticks_ != 0) {
+    store::Store(shard.thread.timer_ticks,
+                 shard.thread.timer_ticks + Clock::Elapsed(start_ticks_, ReadTicks()));
+  }
+  return id;
 }
 
 }  // namespace perftrack::record

@@ -3,13 +3,38 @@
 #ifndef PERFTRACK_RECORD_STACKS_HPP_
 #define PERFTRACK_RECORD_STACKS_HPP_
 
+#include <unwind.h>
+
+#include <array>
+
 #include "perftrack/record/shard.hpp"
 
 namespace perftrack::record {
 
-// The id of the stack that led into the library, or 0 if there was no memory for it. The shard is
-// the calling thread's.
-std::uint32_t CurrentStack(Shard& shard);
+// The calls that led into the library.
+class Calls {
+ public:
+  static constexpr std::size_t kMostFrames = 128;
+
+  // Returns the id of their stack, or 0 if there was no memory for it. The shard is the calling
+  // thread's. It is inline, since each frame to unwind takes over 100 ns.
+  PERFTRACK_ALWAYS_INLINE_ std::uint32_t Find(Shard& shard) {
+    if (!Begin(shard)) return 0;
+    return End(shard, _Unwind_Backtrace(Add, this) == _URC_END_OF_STACK);
+  }
+
+ private:
+  bool Begin(Shard& shard);
+  static _Unwind_Reason_Code Add(_Unwind_Context* frame, void* calls);
+  std::uint32_t End(Shard& shard, bool is_whole);
+  void DropStartingCalls();
+  std::span<const std::uint64_t> Locate();
+
+  // Return addresses, less one so that they are inside their calls. The innermost comes first.
+  std::array<std::uint64_t, kMostFrames + 1> frames_;
+  std::size_t size_ = 0;
+  std::uint64_t start_ticks_ = 0;  // 0 unless a timer is open.
+};
 
 }  // namespace perftrack::record
 
