@@ -22,6 +22,7 @@ constexpr OutputFormat kDocumentFormat{
     .report = WriteInStyle<Style, Snapshot, present::ComposeReport>,
     .diff = WriteInStyle<Style, query::Comparison, present::ComposeDiff>,
     .trim = std::nullopt,
+    .splits = SplitUse::kAsAskedWithSeries,
     .default_top = 20,
     .has_rows = true};
 

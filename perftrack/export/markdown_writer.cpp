@@ -29,7 +29,7 @@ class MarkdownDocument final : public present::Document {
  public:
   MarkdownDocument(text::Output& out, const ReportOptions&) : out_(out) {}
 
-  void Heading(std::optional<std::string_view> name, std::string_view text) override {
+  void Heading(present::Name name, std::string_view text) override {
     BeginBlock();
     out_.Print("### {}{}\n", name ? CodeSpan(*name) + ": " : "", Prose(text));
   }
@@ -47,7 +47,7 @@ class MarkdownDocument final : public present::Document {
   }
 
   // Names come first here, as the browser wraps them.
-  void Add(const Table& table) override {
+  void Rows(const Table& table) override {
     BeginBlock();
     std::string rule;
     for (const std::string_view title : table.name_titles) {
@@ -55,8 +55,8 @@ class MarkdownDocument final : public present::Document {
       rule += "|:--";
     }
     for (const Column& column : table.columns) {
-      out_.Print("| {} ", column.title);
-      rule += column.type == Column::kFigure ? "|--:" : "|:--";
+      out_.Print("| {} ", Prose(column.title));
+      rule += column.is_number() ? "|--:" : "|:--";
     }
     out_.Print("|\n{}|\n", rule);
 
@@ -77,16 +77,18 @@ class MarkdownDocument final : public present::Document {
   void WriteRow(const Row& row) {
     static constexpr text::PlainNames kPlain("`|");
     out_.Write('|');
-    for (const std::string_view& name : row.names) {
+    for (const present::Name& name : row.names) {
       out_.Write(' ');
       if (row.depth != 0 && &name == &row.names.back()) out_.Write(present::Indentation(row.depth));
-      if (kPlain.Has(name)) {
+      if (!name) {
+        out_.Write(" |");
+      } else if (kPlain.Has(*name)) {
         out_.Write('`');
-        out_.Write(name);
+        out_.Write(*name);
         out_.Write("` |");
       } else {
         // A pipe ends the cell even inside a code span.
-        out_.Print("{} |", text::MarkEach(CodeSpan(name), "|", '\\'));
+        out_.Print("{} |", text::MarkEach(CodeSpan(*name), "|", '\\'));
       }
     }
     char* end = figures_.data();

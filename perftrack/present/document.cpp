@@ -1,74 +1,51 @@
 #include "perftrack/present/document.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <charconv>
-
-#include "perftrack/query/section.hpp"
-#include "perftrack/text/units.hpp"
-#include "perftrack/text/width.hpp"
+#include "perftrack/present/diff_tables.hpp"
+#include "perftrack/present/remarks.hpp"
+#include "perftrack/present/report_tables.hpp"
+#include "perftrack/present/wording.hpp"
 
 namespace perftrack::present {
 namespace {
 
-// The nearest whole number of steps, of which `steps` make the whole.
-int Steps(double part, double whole, int steps) {
-  return whole > 0 ? (static_cast<int>(std::clamp(part / whole, 0.0, 1.0) * 2 * steps) + 1) / 2 : 0;
+void Add(const Table& table, Document& document) {
+  if (table.rows == 0) return;
+  document.Heading(table.category, table.title);
+  document.Rows(table);
+  for (const std::string& note : table.notes) document.Note(note);
 }
 
 }  // namespace
 
-void Cell::Set(std::string_view text) {
-  size_ = text.copy(bytes_.data(), kCapacity);
-  width_ = text::DisplayWidth(this->text());
+void ComposeReport(const Snapshot& snapshot, const ReportOptions& options, Document& document) {
+  const ReportTables tables(snapshot, options);
+  const Remarks remarks = tables.remarks();
+  for (const std::string& notice : remarks.notices) document.Warning(notice);
+  if (tables.summaries().empty()) document.Note(kNothingRecorded);
+  if (tables.summaries().size() > 1) Add(tables.Overview(), document);
+  for (const query::Summary& summary : tables.summaries()) {
+    const Table callers = tables.Callers(summary, *options.top, CallerLimit::kForAllKeys);
+    Add(callers, document);
+    // The roots of the callers are the keys, and have all the figures that an event has.
+    if (callers.rows == 0 || summary.kind != Kind::kEvent) Add(tables.Keys(summary), document);
+    Add(tables.Values(summary), document);
+    Add(tables.Spread(summary), document);
+    Add(tables.Intervals(summary), document);
+  }
+  for (const Kind kind : {Kind::kTimer, Kind::kSampled}) Add(tables.CallTree(kind), document);
+  for (const std::string& line : remarks.footnotes) document.Footnote(line);
 }
 
-void Cell::SetCount(Int128 count, bool with_sign) {
-  Set(with_sign && count != 0 ? fmt::format("{:+}", count) : fmt::format("{}", count));
-}
-
-void Cell::SetLowerBound(Int128 count) { Set(fmt::format(">={}", count)); }
-
-void Cell::SetPercent(double part, double whole) {
-  // In whole tenths, because this runs for every row and formatting a double is slow.
-  const int tenths = Steps(part, whole, 1000);
-  char* end = std::to_chars(bytes_.data(), bytes_.data() + kCapacity / 2, tenths / 10).ptr;
-  *end++ = '.';
-  *end++ = static_cast<char>('0' + tenths % 10);
-  *end++ = '%';
-  size_ = width_ = end - bytes_.data();
-}
-
-void Cell::SetBar(double part, double whole) {
-  constexpr int kColumns = 10;
-  constexpr std::array kEighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
-  const int eighths = Steps(part, whole, kColumns * 8);
-  std::string bar;
-  for (int i = 0; i < eighths / 8; ++i) bar += "█";
-  Set(bar + kEighths[eighths % 8]);
-}
-
-std::string TimeText(Kind kind, double nanoseconds, double variance, bool with_sign) {
-  if (kind == Kind::kValue || (kind != Kind::kTimer && nanoseconds == 0 && variance == 0))
-    return {};
-  std::string time = kind == Kind::kTimer ? "" : "~";
-  if (with_sign && nanoseconds > 0) time += '+';
-  time += text::Duration(nanoseconds);
-  if (kind == Kind::kSampled)
-    time += " ±" + text::Duration(static_cast<double>(query::Margin(variance)));
-  return time;
-}
-
-std::string Counted(Int128 count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string Indentation(std::size_t depth) {
-  constexpr std::size_t kDeepest = 12;
-  std::string dots;
-  for (std::size_t i = 0; i < std::min(depth, kDeepest); ++i) dots += "· ";
-  return depth > kDeepest ? fmt::format("{}({}) ", dots, depth) : dots;
+void ComposeDiff(const query::Comparison& comparison, const ReportOptions& options,
+                 Document& document) {
+  const Remarks remarks = RemarksOn(comparison);
+  for (const std::string& notice : remarks.notices) document.Warning(notice);
+  if (comparison.shown() == 0) return document.Note(kNothingChanged);
+  const DiffTables tables(comparison, options.by);
+  Add(tables.Categories(), document);
+  Add(tables.Keys(), document);
+  Add(tables.Standouts(comparison.shown()), document);
+  for (const std::string& line : remarks.footnotes) document.Footnote(line);
 }
 
 }  // namespace perftrack::present

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "perftrack/present/document.hpp"
+#include "perftrack/present/wording.hpp"
 #include "perftrack/query/section.hpp"
 #include "perftrack/report/provenance.hpp"
 #include "perftrack/text/escape.hpp"

@@ -2,46 +2,41 @@
 
 #include <algorithm>
 #include <perftrack/tools/top.hpp>
+#include <sstream>
 #include <tuple>
 #include <utility>
 
-#include "perftrack/model/totals.hpp"
+#include "perftrack/present/columns.hpp"
+#include "perftrack/present/terminal_table.hpp"
+#include "perftrack/present/wording.hpp"
+#include "perftrack/query/section.hpp"
 #include "perftrack/report/provenance.hpp"
 #include "perftrack/text/escape.hpp"
-#include "perftrack/text/units.hpp"
 #include "perftrack/text/width.hpp"
 
 namespace perftrack {
 namespace {
+
+using present::Amounts;
 
 constexpr char kEscape = '\x1b';
 constexpr std::string_view kOrderKeys = "crtn";
 constexpr std::string_view kOrderNames[] = {"count", "rate", "time", "name"};
 constexpr std::size_t kWidestCategory = 24;
 
-template <class Item>
-auto Name(const Item& item) {
-  return std::tie(item.category, item.kind, item.key);
-}
-
-template <class Row>
-std::string Label(const Row& row) {
-  const std::string category = text::Escape(row.category);
-  return row.kind == Kind::kEvent ? category : fmt::format("{} ({})", category, KindName(row.kind));
-}
-
-template <class Row>
-std::string TimeOf(const Row& row) {
-  std::string open = row.open ? "open " : "";
-  if (row.seconds == 0) return open;
-  return open + (row.kind == Kind::kTimer ? "" : "~") + text::Duration(row.seconds * 1e9);
-}
+auto Name(const Record& record) { return std::tie(record.category, record.kind, record.key); }
 
 // Marks a cut with '>'.
 std::string Fit(const std::string& line, std::size_t columns) {
   if (text::DisplayWidth(line) <= columns) return line;
   if (columns < 3) return std::string().append(columns, '>');
   return std::string(text::FitWidth(line, columns - 1)) + '>';
+}
+
+std::string Label(const Record& record) {
+  const std::string category = Fit(std::string(record.category), kWidestCategory);
+  if (record.kind == Kind::kEvent) return category;
+  return fmt::format("{} ({})", category, KindName(record.kind));
 }
 
 // The length of what an arrow or function key sends, if `keys` starts with that; else 0.
@@ -68,28 +63,23 @@ void TopView::ShowProblem(std::string message) { problem_ = std::move(message); 
 void TopView::SelectRows() {
   keys_.clear();
   totals_.clear();
-  model::Totals sum;
+  matches_ = filter_.Apply(now_);
+  const auto row_of = [](std::span<const Record> records, Amounts::Keys keys, double rate) {
+    const Amounts amounts = Amounts::Of(records, keys);
+    return Row{records, amounts.totals.saturated_count(), rate, amounts[Figure::kTime]};
+  };
   const Record* old = before_.begin();
-  for (const Record& record : now_) {
-    if (!filter_.Keeps(record)) continue;
-    while (old != before_.end() && Name(*old) < Name(record)) ++old;
-    const std::uint64_t had = old != before_.end() && Name(*old) == Name(record) ? old->count : 0;
-    // A count falls when a process resets or its file is removed.
-    const auto growth = static_cast<double>(record.count - std::min(had, record.count));
-    const Row& row =
-        keys_.emplace_back(Row{record.category, record.key, record.kind, record.count,
-                               elapsed_ > 0 ? growth / elapsed_ : 0, record.Seconds(),
-                               record.measures && record.measures->open != 0, record.lower_bound});
-    if (totals_.empty() || totals_.back().category != row.category ||
-        totals_.back().kind != row.kind) {
-      totals_.push_back({row.category, "", row.kind, 0, 0, 0, false});
-      sum = {};
+  for (const query::Section& section : query::Sections(matches_)) {
+    double total_rate = 0;
+    for (const Record& record : section.records) {
+      while (old != before_.end() && Name(*old) < Name(record)) ++old;
+      const std::uint64_t had = old != before_.end() && Name(*old) == Name(record) ? old->count : 0;
+      // A count falls when a process resets or its file is removed.
+      const auto growth = static_cast<double>(record.count - std::min(had, record.count));
+      keys_.push_back(row_of({&record, 1}, Amounts::kOneKey, elapsed_ > 0 ? growth / elapsed_ : 0));
+      total_rate += keys_.back().rate;
     }
-    sum.Add(record);
-    totals_.back().count = sum.saturated_count();
-    totals_.back().open |= row.open;
-    totals_.back().rate += row.rate;
-    totals_.back().seconds = sum.nanoseconds() / 1e9;
+    totals_.push_back(row_of(section.records, Amounts::kSeveralKeys, total_rate));
   }
 }
 
@@ -135,41 +125,43 @@ void TopView::Edit(char key) {
   }
 }
 
-void TopView::AddTable(std::vector<Row> rows, std::size_t room, bool with_keys,
+void TopView::AddTable(std::vector<Row> rows, std::size_t room, bool with_keys, std::size_t width,
                        std::vector<std::string>& lines) const {
   const auto shown = rows.begin() + static_cast<std::ptrdiff_t>(std::min(room, rows.size()));
   std::partial_sort(rows.begin(), shown, rows.end(), [this](const Row& a, const Row& b) {
     if (order_ == 'r' && a.rate != b.rate) return a.rate > b.rate;
-    if (order_ == 't' && a.seconds != b.seconds) return a.seconds > b.seconds;
+    if (order_ == 't' && a.time != b.time) return a.time > b.time;
     if (order_ != 'n' && a.count != b.count) return a.count > b.count;
-    return Name(a) < Name(b);
+    return Name(a.records.front()) < Name(b.records.front());
   });
   const std::size_t left_out = rows.end() - shown;
   rows.erase(shown, rows.end());
 
-  std::size_t digits = 12;
-  std::size_t time_width = 8;
-  std::size_t label_width = std::string_view("category").size();
-  for (const Row& row : rows) {
-    digits = std::max(digits, fmt::format_int(row.count).size());
-    time_width = std::max(time_width, TimeOf(row).size());
-    label_width = std::clamp(text::DisplayWidth(Label(row)), label_width, kWidestCategory);
-  }
-  const auto add = [&](const auto& count, std::string_view rate, std::string_view time,
-                       const std::string& label, std::string_view key) {
-    std::string names = with_keys ? Fit(label, label_width) : label;
-    if (with_keys) names.append(label_width + 2 - text::DisplayWidth(names), ' ').append(key);
-    lines.push_back(
-        fmt::format("{:>{}}  {:>8}  {:>{}}  {}", count, digits, rate, time, time_width, names));
+  const Amounts::Keys keys = with_keys ? Amounts::kOneKey : Amounts::kSeveralKeys;
+  present::Columns columns;
+  columns.AddAmount({.title = "count", .least_width = 12}, Figure::kCount);
+  columns.Add({.title = "per sec", .dispensable = order_ == 'r' ? 0 : 1, .least_width = 8});
+  columns.AddAmount({.title = "time", .dispensable = order_ == 't' ? 0 : 2, .least_width = 8},
+                    Figure::kTime);
+  columns.AddOpenCalls();
+  present::Table table{.columns = columns.list(), .name_titles = {"category"}, .rows = rows.size()};
+  if (with_keys) table.name_titles.emplace_back("key");
+  std::string label;
+  table.fill = [&](std::size_t i, present::Row& row) {
+    columns.FillRow({Amounts::Of(rows[i].records, keys)}, row);
+    row.cells[1].Set(elapsed_ > 0 ? present::RatioText(rows[i].rate) : "");
+    label = Label(rows[i].records.front());
+    row.names.front() = label;
+    if (with_keys) row.names.back() = rows[i].records.front().key;
   };
+
+  std::stringstream text;
+  text::Output out(text);
+  present::WriteRows(table, {.width = width, .wraps = false}, out);
+  out.Finish();
   lines.emplace_back();
-  add("count", "per sec", "time", "category", "key");
-  for (const Row& row : rows) {
-    add(fmt::format("{}{}", row.lower_bound ? ">=" : "", row.count),
-        elapsed_ > 0 ? text::Quantity(row.rate) : "", TimeOf(row), Label(row),
-        text::Escape(row.key));
-  }
-  if (left_out != 0) lines.push_back(fmt::format("{:>{}}  and {} more", "", digits, left_out));
+  for (std::string line; std::getline(text, line);) lines.push_back(line);
+  if (left_out != 0) lines.push_back(fmt::format("{:12}  and {} more", "", left_out));
 }
 
 std::string TopView::Footer() const {
@@ -193,9 +185,9 @@ std::vector<std::string> TopView::Render(std::size_t columns, std::size_t rows) 
     lines.emplace_back(now_.empty() ? "Waiting for records." : "No key matches the filter.");
   } else {
     // Each table takes a blank line, its titles, and a line for what is left out.
-    if (rows >= 14) AddTable(totals_, rows / 4, false, lines);
+    if (rows >= 14) AddTable(totals_, rows / 4, false, columns, lines);
     const std::size_t room = rows - std::min(rows, lines.size() + 3);
-    AddTable(keys_, keys_.size() <= room || room <= 1 ? room : room - 1, true, lines);
+    AddTable(keys_, keys_.size() <= room || room <= 1 ? room : room - 1, true, columns, lines);
   }
   lines.resize(rows);
   lines.back() = Footer();

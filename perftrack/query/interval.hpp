@@ -17,6 +17,10 @@ struct Interval {
   // In seconds, such as "0.100-0.200".
   std::string Text() const;
 
+  double PerSecond(std::uint64_t count) const {
+    return static_cast<double>(count) * 1000 / static_cast<double>(end_ms - start_ms);
+  }
+
   std::int64_t start_ms = 0;
   std::int64_t end_ms = 0;
 };

@@ -3,17 +3,10 @@
 #include <perftrack/tools/top.hpp>
 
 #include "tests/format_out/examples.hpp"
+#include "tests/format_out/split_examples.hpp"
 #include "tests/support/scopes_snapshot.hpp"
 
 namespace perftrack::test {
-namespace {
-
-// With each run of spaces and bars as one space.
-std::string Words(const std::string& table) {
-  return Through("LC_ALL=C.UTF-8 sed -E 's/( |█|▏|▎|▍|▌|▋|▊|▉)+/ /g; s/^ //' in", table);
-}
-
-}  // namespace
 
 BOOST_AUTO_TEST_SUITE(scopes)
 
@@ -21,10 +14,11 @@ BOOST_AUTO_TEST_CASE(Table) {
   const std::string table = Words(Report(ScopesSnapshot(), {}));
   CHECK_HAS(table, "\n10.0us 4 timer 1 Phase\n");
   CHECK_HAS(table, "\n2 timer time\n");
-  CHECK_HAS(table, "\n1 25.0% 100.0% 10.0us 4.00us 1 main\n");
-  CHECK_HAS(table, "\n0 0.0% 0.0% 1.00us 1.00us 5.00us 5.00us late\n");
-  CHECK_HAS(table, "total self open key\n100 100.0% 100.0% ~8.00us ±980ns ~5.00us 1 call\n");
-  CHECK_HAS(table, "~0ns ±784ns ~0ns rare\n");
+  CHECK_HAS(table, "\nPhase: 4 calls, 10.0us of 11.0us in all timers\n");
+  CHECK_HAS(table, "\n10.0us 90.9% 1 0 4.00us 1 main\n");
+  CHECK_HAS(table, "\n1.00us 9.1% 0 1 1.00us 5.00us 5.00us 5.00us 5.00us late\n");
+  CHECK_HAS(table, "self mean open key\n~8.00us ±980ns 100.0% 100 ~5.00us ~80ns 1 call\n");
+  CHECK_HAS(table, "~0ns ±784ns 0.0% 7 ~0ns rare\n");
   CHECK_HAS(table, "\nOps: 9 sampled calls\n");
   CHECK_HAS(table, R"(
 Call tree: 11.0us
@@ -110,8 +104,8 @@ BOOST_AUTO_TEST_CASE(Top) {
   std::string screen;
   for (const std::string& line : view.Render(100, 60)) screen += line + '\n';
   screen = Words(screen);
-  CHECK_HAS(screen, "\n1 open 10.0us Phase (timer) main\n");
-  CHECK_HAS(screen, "\n407 ~3.00us Fields (sampled)\n");
+  CHECK_HAS(screen, "\n1 10.0us 1 Phase (timer) main\n");
+  CHECK_HAS(screen, "\n407 ~3.00us ±980ns Fields (sampled)\n");
   CHECK_HAS(screen, "\n2 time (timer)\n");
   CHECK_HAS(screen, "One timer costs 17ns");
 }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "tests/format_out/examples.hpp"
+#include "tests/format_out/split_examples.hpp"
 
 namespace perftrack::test {
 
@@ -22,22 +23,30 @@ count  share    cum.                time  key
     3  25.0%  100.0%  ███▍        ~120us  major
 
 Hot: 1000 sampled calls, ~50.0us ±1.96us
-calls   share    cum.                        total     self   p50   p99  key
- 1000  100.0%  100.0%  ██████████  ~50.0us ±1.96us  ~50.0us  50ns  50ns  decode
+          total   share              calls  timed     self  mean   p50   p99   max  key
+~50.0us ±1.96us  100.0%  ██████████   1000      2  ~50.0us  50ns  50ns  50ns  50ns  decode
 
 Phase: 5 calls, 10.0us
-calls  share    cum.               total    self     p50     p99  key
-    3  60.0%   60.0%  ██████████  6.00us  4.00us  3.00us  3.00us  parse
-    1  20.0%   80.0%  ███▍        2.00us  2.00us  2.00us  2.00us  lex
-    1  20.0%  100.0%  ███▍        10.0us  4.00us  10.0us  10.0us  main
+ total   share              calls  timed    self    mean     p50     p99     max  key
+10.0us  100.0%  ██████████      1      1  4.00us  10.0us  10.0us  10.0us  10.0us  main
+6.00us   60.0%  ██████          3      2  4.00us  3.00us  3.00us  3.00us  3.00us  parse
+2.00us   20.0%  ██              1      1  2.00us  2.00us  2.00us  2.00us  2.00us  lex
+Only the outermost calls of a recursive timer are timed: 2 of 3. Its mean, percentiles and max are of those.
 
 Binding: 500 events
 count   share    cum.              key
   500  100.0%  100.0%  ██████████  miss
 
 Heap: 4 values
-count   share    cum.              min  mean  p50  p99  max  key
-    4  100.0%  100.0%  ██████████   -5    79  100  120  120  size
+count   share    cum.              sum  min  mean  p50  p99  max  key
+    4  100.0%  100.0%  ██████████  316   -5    79  100  120  120  size
+
+Heap: how often each value came
+value  count  share       key
+   -5      1  25.0%  ██▌  size
+  100      1  25.0%  ██▌  size
+  101      1  25.0%  ██▌  size
+  120      1  25.0%  ██▌  size
 
 Call tree: 10.0us
  total   share                self  calls  timer
@@ -46,6 +55,26 @@ Call tree: 10.0us
 2.00us   20.0%  ██          2.00us      1  · · lex
 )");
   CHECK_HAS(table, "Costs: GC 40.0us per event, set by the program; Hot, Phase measured in place");
+}
+
+BOOST_AUTO_TEST_CASE(TimersShowTheirShareOfTimeAndWhichCallsWereTimed) {
+  CHECK_HAS(Words(Report(Recursive(), {})), R"(Functions: 13069852 calls, 50.0ms; wall time 60.0ms
+total share calls timed self mean p50 p99 max key
+41.0ms 82.0% 13069851 3 41.0ms 13.7ms 12.5ms 16.5ms 16.5ms fib
+9.00ms 18.0% 1 1 9.00ms 9.00ms 9.00ms 9.00ms 9.00ms setup
+Only the outermost calls of a recursive timer are timed: 3 of 13069851.)");
+}
+
+BOOST_AUTO_TEST_CASE(TableTellsAFewValuesApart) {
+  CHECK_HAS(Words(Report({Measured({"v", "k", 0, Kind::kValue}, {0, 1, 2, 8, 8})}, {})),
+            "value count share key\n0 1 20.0% k\n1 1 20.0% k\n2 1 20.0% k\n8 2 40.0% k\n");
+}
+
+BOOST_AUTO_TEST_CASE(HalfATenthRoundsUpInRowsAndNotes) {
+  const Snapshot shares{{"c", "a", 1967}, {"c", "b", 23}, {"c", "c", 7}, {"c", "d", 3}};
+  CHECK_HAS(Words(Report(shares, {.top = 3})),
+            "1967 98.4% 98.4% a\n23 1.2% 99.5% b\n7 0.4% 99.9% c\n"
+            "1 row left out, with a count of 3 (0.2%).\n");
 }
 
 BOOST_AUTO_TEST_CASE(TableOfChanges) {

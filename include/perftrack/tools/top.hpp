@@ -31,19 +31,15 @@ class PERFTRACK_CXX_API TopView {
  private:
   // A key, or the total of a category.
   struct Row {
-    std::string_view category;
-    std::string_view key;
-    Kind kind;
+    std::span<const Record> records;
     std::uint64_t count;
     double rate;
-    double seconds;
-    bool open;
-    bool lower_bound = false;
+    double time;
   };
 
   void Edit(char key);
   void SelectRows();
-  void AddTable(std::vector<Row> rows, std::size_t room, bool with_keys,
+  void AddTable(std::vector<Row> rows, std::size_t room, bool with_keys, std::size_t width,
                 std::vector<std::string>& lines) const;
   std::string Footer() const;
 
@@ -51,6 +47,7 @@ class PERFTRACK_CXX_API TopView {
   std::string problem_;
   Snapshot now_;
   Snapshot before_;
+  Snapshot matches_;    // What the filter keeps of `now_`.
   double elapsed_ = 0;  // 0 until there are two snapshots.
   bool updated_ = false;
   char order_ = 'c';  // The key that chose it.
