@@ -102,8 +102,26 @@ std::string TimerCostLine(const Snapshot& snapshot) {
   const double cost = snapshot.origin().timer_cost_ns;
   const auto is_timer = [](const Record& record) { return record.kind == Kind::kTimer; };
   if (cost == 0 || std::none_of(snapshot.begin(), snapshot.end(), is_timer)) return {};
-  return fmt::format("One timer costs {}, which has been taken out of the timers around it.",
-                     text::Duration(cost));
+  std::string line =
+      fmt::format("One timer costs {}, which has been taken out of the timers around it.",
+                  text::Duration(cost));
+  // The processor does some of a call's work during its timer's readings, and that is taken out
+  // too.
+  constexpr double kLeastShare = 0.15;
+  double taken_ns = 1e6;
+  const Record* shortest = nullptr;
+  for (const Record& record : snapshot) {
+    if (!is_timer(record)) continue;
+    const double ns = cost * static_cast<double>(record.measures->values.count());
+    if (ns <= taken_ns || ns < kLeastShare * record.Seconds() * 1e9) continue;
+    taken_ns = ns;
+    shortest = &record;
+  }
+  if (shortest == nullptr) return line;
+  return fmt::format(
+      "{} Calls of \"{}\" are so short that their total, and those around it, may be up to {} too "
+      "low: use a sampled scope.",
+      line, text::Escape(shortest->key), text::Duration(taken_ns));
 }
 
 }  // namespace perftrack::report

@@ -164,6 +164,22 @@ BOOST_AUTO_TEST_CASE(TheUsersPriceComesBeforeScopesAndATypicalOneAfter) {
                "per event, typical of a simple case on alpha and not measured in this program."));
 }
 
+BOOST_AUTO_TEST_CASE(TimersAsShortAsTheirOwnCostAreNamed) {
+  const auto stats = [](std::int64_t ns, std::uint64_t calls) {
+    Distribution values;
+    values.Add(ns, calls);
+    SnapshotBuilder builder;
+    builder.Add(With({"t", "tiny", calls, Kind::kTimer}, {.values = values}));
+    builder.Add(Origin{.timer_cost_ns = 20});
+    return Stats(builder.Build());
+  };
+  BOOST_TEST(Contains(stats(9, 1'000'000),
+                      "Calls of \"tiny\" are so short that their total, and those around it, may "
+                      "be up to 20.0ms too low"));
+  BOOST_TEST(!Contains(stats(200, 1'000'000), "so short"));
+  BOOST_TEST(!Contains(stats(9, 1000), "so short"));
+}
+
 BOOST_AUTO_TEST_CASE(ProfileOfOpenAndSampledScopes) {
   Stream out;
   DumpProfile(ScopesSnapshot(), out);
