@@ -183,9 +183,12 @@ void Presentation::CheckReport(const Destination& destination) const {
       throw Error(fmt::format("--{} needs --format {}", option, format));
   }
   std::ostringstream trial;
-  const Snapshot sample =
-      per_ ? Per({{"a", "a", 1}}, "a").Select([](const Record&) { return false; }) : Snapshot();
-  perftrack::WriteReport(sample, trial, destination.Suit(options_));
+  // Writing next to nothing finds the options that the format refuses.
+  const Snapshot one{{"trial", "", 1}};
+  ReportOptions options = destination.Suit(options_);
+  perftrack::WriteReport(Snapshot(), trial, options);
+  options.by = {};
+  if (per_) perftrack::WriteReport(Per(one, "trial"), trial, options);
   if (since_ && until_ && *since_ >= *until_) throw Error("--since must be before --until");
 }
 

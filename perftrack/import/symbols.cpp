@@ -48,21 +48,30 @@ int FindDebugFile(Dwfl_Module* module, void** user, const char* name, Dwarf_Addr
   return -1;
 }
 
-std::string BuildOfFile(Elf* elf) {
+std::string BuildOfFile(Elf* elf, const std::string& path) {
   std::size_t size = 0;
   std::size_t count = 0;
   const char* bytes = elf_rawfile(elf, &size);
   const Elf64_Phdr* segments = elf64_getphdr(elf);
   if (bytes == nullptr || segments == nullptr || elf_getphdrnum(elf, &count) != 0) return "";
-  return os::BuildOf({segments, count}, [&](const os::Segment& segment) {
-    return std::string_view(bytes, size)
-        .substr(std::min<std::size_t>(segment.p_offset, size), segment.p_filesz);
-  });
+  return os::BuildOf(
+      {segments, count},
+      [&](const os::Segment& segment) {
+        return std::string_view(bytes, size)
+            .substr(std::min<std::size_t>(segment.p_offset, size), segment.p_filesz);
+      },
+      path);
 }
 
 // A copy that the optimiser made has a suffix such as ".cold", and a symbol may have a version.
 std::string Demangled(std::string_view symbol) {
-  const std::string name(symbol.substr(0, symbol.find_first_of(".@", 1)));
+  std::string name = std::string(symbol.substr(0, symbol.find('@', 1))) + '.';
+  std::size_t end = name.size() - 1;
+  for (const char* suffix :
+       {".cold.", ".part.", ".isra.", ".constprop.", ".lto_priv.", ".llvm.", ".localalias."}) {
+    end = std::min(end, name.find(suffix));
+  }
+  name.resize(end);
   return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
 }
 
@@ -140,7 +149,7 @@ class DwarfSymbols : public Symbols {
     if (module_ == nullptr) close(file);
     dwfl_report_end(session_.get(), nullptr, nullptr);
     Elf* elf = dwfl_module_getelf(module_, &bias_);
-    if (elf == nullptr || BuildOfFile(elf) != build) return false;
+    if (elf == nullptr || BuildOfFile(elf, path) != build) return false;
     for (Dwarf_Die* unit = nullptr;
          (unit = dwfl_module_nextcu(module_, unit, &debug_bias_)) != nullptr;) {
       units_.Add(*unit);

@@ -17,6 +17,8 @@ constexpr Split kContextSplits[] = {Split::kProcess, Split::kThread, Split::kSco
 constexpr Splits kCallerSplits{Split::kScope, Split::kStack};
 
 constexpr std::string_view kNoScope = "(no scope)";
+// The outermost frame of a stack that was cut.
+constexpr std::string_view kMoreCallers = "(more callers)";
 
 inline std::string_view& PartIn(Context& context, Split split) {
   return context.*detail::FieldOf(split);
@@ -75,6 +77,10 @@ inline std::vector<StackFrame> FramesOf(std::string_view stack) {
     std::string_view line = TakeField(stack, '\n');
     frames.push_back({TakeField(line, '\t'), TakeField(line, '\t'), TakeField(line, '\t'), line});
   }
+  // Far more than a recorded stack has, with its inlined calls.
+  constexpr std::ptrdiff_t kMostFrames = 2000;
+  if (std::ssize(frames) > kMostFrames)
+    *frames.erase(frames.begin(), frames.end() - kMostFrames) = {kMoreCallers};
   return frames;
 }
 

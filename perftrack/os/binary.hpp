@@ -21,6 +21,8 @@ class Binary {
   bool Holds(std::uintptr_t address) const { return address >= start_ && address < end_; }
   bool IsExecutable() const { return map_->l_name[0] == '\0'; }
 
+  std::uintptr_t start() const { return start_; }
+
   // What is added to the addresses in its file.
   std::uintptr_t bias() const { return map_->l_addr; }
   std::span<const Segment> Segments() const;

@@ -4,13 +4,18 @@
 #define PERFTRACK_OS_BUILD_HPP_
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
+#include <optional>
 #include <string>
 
 #include "perftrack/os/binary.hpp"
 #include "perftrack/text/hash.hpp"
 
 namespace perftrack::os {
+
+// The file that is mapped at the very start of a binary, as the kernel names it.
+std::optional<std::string> MappedPath(std::uintptr_t start);
 
 template <class BytesOf>
 std::string_view BuildIdOf(std::span<const Segment> segments, BytesOf bytes_of) {
@@ -21,15 +26,19 @@ std::string_view BuildIdOf(std::span<const Segment> segments, BytesOf bytes_of) 
   return {};
 }
 
-// The build id in hex. Without one, it is "code:" and a hash of the machine code.
+// The build id in hex. Without one, it is "code:" and a hash of the machine code and of the file's
+// size and time of writing, since names and lines may change while the code does not.
 template <class BytesOf>
-std::string BuildOf(std::span<const Segment> segments, BytesOf bytes_of) {
+std::string BuildOf(std::span<const Segment> segments, BytesOf bytes_of, const std::string& path) {
   std::string build;
   for (const unsigned char byte : BuildIdOf(segments, bytes_of).substr(0, 64)) {
     build += fmt::format("{:02x}", byte);
   }
   if (!build.empty()) return build;
-  std::uint64_t hash = 0;
+  struct stat file {};
+  stat(path.c_str(), &file);
+  std::uint64_t hash = text::HashText(
+      fmt::format("{} {} {}", file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec));
   for (const Segment& segment : segments) {
     if (segment.p_type == PT_LOAD && (segment.p_flags & (PF_R | PF_X)) == (PF_R | PF_X))
       hash = text::HashText(bytes_of(segment), hash + segment.p_vaddr);

@@ -21,8 +21,11 @@ model::ChangeSize SizeOf(const Delta& delta) {
   return {change(Figure::kTime), std::max(change(Figure::kCount), change(Figure::kSum))};
 }
 
-Snapshot Prepare(const Snapshot& side, Splits by) {
-  return by.empty() ? model::OneRecordPerKey(side) : SplitForDiff(side, by);
+std::array<Snapshot, 2> LineUp(const Snapshot& before, const Snapshot& after, Splits by) {
+  const auto [old, now] =
+      by.empty() ? std::array{model::OneRecordPerKey(before), model::OneRecordPerKey(after)}
+                 : SplitForDiff(before, after, by);
+  return model::PriceAlike(old, now);
 }
 
 // By what factor a key grew or shrank. Each figure is padded first, so that 10 to 1000 outranks
@@ -48,7 +51,7 @@ double Factor(model::RecordPair pair) {
 Comparison::Comparison(const Snapshot& before, const Snapshot& after, Splits by, std::size_t top,
                        std::optional<Order> order)
     : by_(by),
-      sides_(model::PriceAlike(Prepare(before, by), Prepare(after, by))),
+      sides_(LineUp(before, after, by)),
       divisors_{Divisors(sides_[0]), Divisors(sides_[1])},
       changes_(Rank(top, order)),
       shown_(Shown(changes_.size(), top)),

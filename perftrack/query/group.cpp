@@ -2,10 +2,9 @@
 
 #include <map>
 #include <perftrack/tools/query.hpp>
-#include <set>
 
 #include "perftrack/model/key_text.hpp"
-#include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/model/rename_parts.hpp"
 #include "perftrack/model/totals.hpp"
 #include "perftrack/query/regex.hpp"
 #include "perftrack/text/scan.hpp"
@@ -14,6 +13,10 @@ namespace perftrack {
 namespace {
 
 constexpr std::size_t kNoParent = CallNode::kNoParent;
+
+std::string ScopeName(const Record& scope) {
+  return fmt::format("{}/{}", scope.category, scope.key);
+}
 
 bool IsSameScope(const CallNode& a, const CallNode& b) {
   return a.key == b.key && a.category == b.category;
@@ -43,15 +46,36 @@ Snapshot NestedTime(std::span<const CallNode> before, std::span<const CallNode> 
   return nested.Build();
 }
 
-// A key's self time stays in its total. Where it is split by caller, the first parts give way.
+// A split by caller does not say which of a key's parts are the nested calls. Most likely are those
+// in the group's own scope, then those in any scope, and then those with the deepest stacks.
+std::vector<Record*> NestedFirst(std::span<Record> records, const Record& twice) {
+  std::vector<Record*> parts;
+  for (Record& scope : model::RecordsOfNode(records, twice)) {
+    if (model::IsInTreePart(scope, twice)) parts.push_back(&scope);
+  }
+  const std::string own = ScopeName(twice);
+  const auto rank = [&](const Record* part) {
+    const std::string_view around = PartOf(*part, Split::kScope);
+    const std::string_view stack = PartOf(*part, Split::kStack);
+    return std::tuple(around == own, around != model::kNoScope,
+                      std::count(stack.begin(), stack.end(), '\n'));
+  };
+  std::stable_sort(parts.begin(), parts.end(), [&](auto* a, auto* b) { return rank(a) > rank(b); });
+  return parts;
+}
+
+// A whole key's total is never less than its self time. That of a nested part may be 0.
 void TakeOutOfTotals(std::span<Record> records, const Snapshot& nested) {
   for (const Record& twice : nested) {
     Int128 excess = twice.measures->self_ns;
-    for (Record& scope : model::RecordsOfNode(records, twice)) {
-      if (!model::IsInTreePart(scope, twice)) continue;
+    for (Record* part : NestedFirst(records, twice)) {
+      Record& scope = *part;
+      const bool is_split =
+          !PartOf(scope, Split::kScope).empty() || !PartOf(scope, Split::kStack).empty();
       const Int128 total = model::TotalNanoseconds(scope);
       Measures measures = *scope.measures;
-      const Int128 taken = std::max<Int128>(std::min(excess, total - measures.self_ns), 0);
+      const Int128 taken =
+          std::max<Int128>(std::min(excess, total - (is_split ? 0 : measures.self_ns)), 0);
       if (taken == 0) continue;
       excess -= taken;
       (scope.kind == Kind::kTimer ? measures.open_ns : measures.estimate_ns) -= taken;
@@ -102,6 +126,14 @@ Snapshot Group(const Snapshot& snapshot, const std::string& pattern) {
   SnapshotBuilder builder;
   Origin origin = snapshot.origin();
   bool may_overlap = false;
+  std::map<std::string, std::string, std::less<>> scopes;  // Their new names as parts.
+  for (Record record :
+       snapshot.records().first(snapshot.splits().Has(Split::kScope) ? snapshot.size() : 0)) {
+    if (!model::IsScope(record.kind)) continue;
+    std::string& name = scopes[ScopeName(record)];
+    record.key = group_of(record.key);
+    name = ScopeName(record);
+  }
   for (Record record : snapshot) {
     record.key = group_of(record.key);
     may_overlap |=
@@ -118,9 +150,15 @@ Snapshot Group(const Snapshot& snapshot, const std::string& pattern) {
   builder.Add(JoinRepeats(tree));
   builder.Add(origin);
 
-  auto data = std::make_shared<detail::SnapshotData>(*builder.Build().data());
+  Snapshot grouped = model::WithDivisor(builder.Build(), snapshot.data()->divisor);
+  if (!scopes.empty()) {
+    grouped = model::RenameParts(grouped, [&](Split split, std::string_view part) {
+      const auto renamed = split == Split::kScope ? scopes.find(part) : scopes.end();
+      return renamed != scopes.end() ? renamed->second : std::string(part);
+    });
+  }
+  auto data = std::make_shared<detail::SnapshotData>(*grouped.data());
   TakeOutOfTotals(data->records, NestedTime(snapshot.call_tree(), tree));
-  data->divisor = snapshot.data()->divisor;
   return Snapshot(std::move(data));
 }
 

@@ -42,8 +42,10 @@ Snapshot Window(const Snapshot& snapshot, std::chrono::milliseconds since,
   query::RequireSplits(snapshot, {Split::kInterval});
   std::optional<Interval> recorded;
   std::optional<Interval> kept;
+  bool has_timeless = false;
   const auto is_inside = [&](const Record& record) {
     const std::optional<Interval> interval = Interval::Parse(PartOf(record, Split::kInterval));
+    has_timeless |= !interval;
     if (!interval) return false;
     Widen(recorded, *interval);
     const std::chrono::milliseconds middle((interval->start_ms + interval->end_ms) / 2);
@@ -52,9 +54,10 @@ Snapshot Window(const Snapshot& snapshot, std::chrono::milliseconds since,
     return inside;
   };
   const Snapshot inside = snapshot.Select(is_inside);
+  if (!recorded) throw Error("no record has an interval of the form 0.100-0.200");
   if (!kept) {
-    throw Error(fmt::format("the window holds no records; the series has them in {} s",
-                            recorded ? recorded->Text() : "no interval of"));
+    throw Error(
+        fmt::format("the window holds no records; the series has them in {} s", recorded->Text()));
   }
   auto data = std::make_shared<detail::SnapshotData>(*inside.data());
   const Int128 length_ns = Int128{kept->end_ms - kept->start_ms} * 1'000'000;
@@ -65,6 +68,10 @@ Snapshot Window(const Snapshot& snapshot, std::chrono::milliseconds since,
   model::AddTo(data->origin,
                {.notices = {fmt::format("This is only {} s of a series that has {} s.",
                                         kept->Text(), recorded->Text())}});
+  if (has_timeless) {
+    model::AddTo(data->origin,
+                 {.notices = {"Some input has no series, and the window leaves it out."}});
+  }
   if (data->divisor) data->divisor->counts = data->divisor->counts.Select(is_inside);
   return Snapshot(std::move(data));
 }

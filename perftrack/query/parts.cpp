@@ -7,6 +7,7 @@
 #include <set>
 
 #include "perftrack/model/rename_parts.hpp"
+#include "perftrack/query/interval.hpp"
 #include "perftrack/text/natural_order.hpp"
 
 namespace perftrack {
@@ -50,7 +51,27 @@ std::map<std::string_view, std::string> NumberAnew(const Snapshot& snapshot, Spl
   return numbered;
 }
 
-Snapshot NameParts(const Snapshot& snapshot, Splits splits, bool for_diff) {
+// The median, so that late readings and the short last interval do not matter.
+std::int64_t UsualLength(const Snapshot& series) {
+  std::vector<std::int64_t> lengths;
+  for (const std::string_view part : PartsOf(series, Split::kInterval)) {
+    if (const auto interval = query::Interval::Parse(part))
+      lengths.push_back(interval->end_ms - interval->start_ms);
+  }
+  std::sort(lengths.begin(), lengths.end());
+  return lengths.empty() ? 1 : lengths[lengths.size() / 2];
+}
+
+std::string OnGrid(std::string_view part, std::int64_t grid_ms) {
+  const auto interval = query::Interval::Parse(part);
+  if (!interval) return std::string(part);
+  const std::int64_t start_ms = (interval->start_ms + interval->end_ms) / 2 / grid_ms * grid_ms;
+  return query::Interval{start_ms, start_ms + grid_ms}.Text();
+}
+
+// Only a side of a difference has a grid.
+Snapshot NameParts(const Snapshot& snapshot, Splits splits, std::optional<std::int64_t> grid_ms) {
+  const bool for_diff = grid_ms.has_value();
   query::RequireSplits(snapshot, splits);
   const Splits beyond_module = splits.Without({Split::kModule});
   if (beyond_module.empty()) return snapshot.By(splits);
@@ -66,6 +87,7 @@ Snapshot NameParts(const Snapshot& snapshot, Splits splits, bool for_diff) {
   const auto rename = [&](Split split, std::string_view part) -> std::string {
     if (!splits.Has(split)) return "";
     if (split == Split::kStack) return ShortStack(part, !for_diff);
+    if (split == Split::kInterval && grid_ms) return OnGrid(part, *grid_ms);
     if (split != Split::kProcess && split != Split::kThread) return std::string(part);
     if (const auto found = numbered.find(part); found != numbered.end()) return found->second;
     const std::string_view name = model::TakeField(part, '\t');
@@ -93,11 +115,13 @@ void query::RequireSplits(const Snapshot& snapshot, Splits splits) {
 }
 
 Snapshot SplitBy(const Snapshot& snapshot, Splits splits) {
-  return NameParts(snapshot, splits, false);
+  return NameParts(snapshot, splits, {});
 }
 
-Snapshot query::SplitForDiff(const Snapshot& snapshot, Splits splits) {
-  return NameParts(snapshot, splits, true);
+std::array<Snapshot, 2> query::SplitForDiff(const Snapshot& before, const Snapshot& after,
+                                            Splits splits) {
+  const std::int64_t grid_ms = std::max(UsualLength(before), UsualLength(after));
+  return {NameParts(before, splits, grid_ms), NameParts(after, splits, grid_ms)};
 }
 
 std::string query::PartText(Split split, std::string_view part) {

@@ -2,6 +2,7 @@
 #ifndef PERFTRACK_QUERY_PARTS_HPP_
 #define PERFTRACK_QUERY_PARTS_HPP_
 
+#include <array>
 #include <perftrack/snapshot.hpp>
 
 namespace perftrack::query {
@@ -10,8 +11,8 @@ namespace perftrack::query {
 void RequireSplits(const Snapshot& snapshot, Splits splits);
 
 // SplitBy, less what differs from one run or build to the next: pids and threads are numbered from
-// 1 under each name, and frames have no lines. So the two sides of a difference line up.
-Snapshot SplitForDiff(const Snapshot& snapshot, Splits splits);
+// 1 under each name, frames have no lines, and intervals lie on one grid. So the two sides line up.
+std::array<Snapshot, 2> SplitForDiff(const Snapshot& before, const Snapshot& after, Splits splits);
 
 // A part of a result of SplitBy, on one line. The frames of a stack go from the outermost inwards.
 std::string PartText(Split split, std::string_view part);

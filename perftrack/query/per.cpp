@@ -78,17 +78,24 @@ struct Divisors::Index {
 
   // What is counted inside the last frame's function, where the others have called it.
   static std::uint64_t Inside(const Node& part, Frames frames) {
+    const bool is_cut = frames.front().function == model::kMoreCallers;
+    if (is_cut) frames = frames.subspan(1);
+    if (frames.empty()) return 0;
     const Node* node = &part;
     for (const model::StackFrame& frame : frames) {
       if (node != nullptr) node = node->Find(frame.function);
       if (node != nullptr && &frame != &frames.back()) node = node->Find(frame.position);
     }
-    if (part.Find(frames.front().function) != nullptr) return node != nullptr ? node->count : 0;
+    if (!is_cut && part.Find(frames.front().function) != nullptr)
+      return node != nullptr ? node->count : 0;
 
-    // They are only the inner frames of a stack. One match inside another is counted in that.
+    // The outer frames are missing, so the function may be anywhere in the tree. Its callers must
+    // agree as far as both stacks go. The count of a node already has those of the nodes below it.
     const auto matches = [&](const Node* function) {
       for (auto frame = frames.rbegin(); function->name == frame->function;) {
         if (++frame == frames.rend()) return true;
+        if (function->above != &part && function->above->above->name == model::kMoreCallers)
+          return true;
         if (function->above == &part || function->above->name != frame->position) break;
         function = function->above->above;
       }

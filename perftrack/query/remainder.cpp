@@ -21,8 +21,9 @@ bool Holds(const Bucket& bucket, Int128 value) {
   return bucket.low <= value && value <= bucket.high;
 }
 
-// Of some of the values of `whole`. Their extremes are the ends of their buckets, within those of
-// the whole. A single value is its sum, unless it has to stand for one of those.
+// A distribution of some of the values of `whole`. Only their buckets are known, so their min and
+// max are the ends of those. A single value is known from the sum. But some piece must have the min
+// and the max of the whole, so it keeps them unless `others`, the buckets that are left, still can.
 Distribution SomeOf(const Distribution& whole, std::vector<Bucket> buckets, Int128 sum,
                     std::span<const Bucket> others) {
   if (buckets.empty()) return {};

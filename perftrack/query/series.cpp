@@ -3,9 +3,12 @@
 #include <utility>
 
 #include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/query/interval.hpp"
 #include "perftrack/query/remainder.hpp"
 
 namespace perftrack::query {
+
+namespace {
 
 Snapshot InInterval(const Snapshot& snapshot, Interval interval) {
   const std::string text = interval.Text();
@@ -25,6 +28,8 @@ Snapshot InInterval(const Snapshot& snapshot, Interval interval) {
   builder.Add(snapshot.origin());
   return builder.Build();
 }
+
+}  // namespace
 
 void SeriesBuilder::AddPiece(Pieces& pieces, std::size_t interval, const Snapshot& piece) {
   if (piece.empty() && piece.call_tree().empty()) return;

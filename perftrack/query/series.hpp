@@ -5,12 +5,7 @@
 #include <map>
 #include <perftrack/snapshot.hpp>
 
-#include "perftrack/query/interval.hpp"
-
 namespace perftrack::query {
-
-// The snapshot with all its records and nodes in one interval.
-Snapshot InInterval(const Snapshot& snapshot, Interval interval);
 
 // Builds a series from readings of running processes. A reading only says when things happened.
 // What happened is settled by each process's last figures, so the series adds up to those.

@@ -40,11 +40,10 @@ std::uint32_t InnermostScope(Shard& shard, std::uintptr_t stack_pointer, bool be
   return timer->shared.node->item.id;
 }
 
-std::uint64_t ForName(Shard& shard, std::uint64_t context) {
+Word WithBareScope(Shard& shard, Word context) {
   const auto id = static_cast<std::uint32_t>(context);
   const store::Body* body = id != store::kNoScope ? shard.Find<store::Body>(kBodyTag, id) : nullptr;
   if (body == nullptr) return context;
-  // The scope's own context would make a new name for each level of recursion.
   store::Name scope = NameOf(*body->cell);
   scope.context = 0;
   void* bare = TargetOf(shard, scope, Need::kConstant);

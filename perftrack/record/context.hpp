@@ -7,6 +7,29 @@
 
 namespace perftrack::record::context {
 
+// A stack's id above the key id of a scope, as in store::Name.
+using Word = std::uint64_t;
+
+// Takes the time of its life out of the timers that are open.
+class Untimed : os::Guard {
+ public:
+  Untimed(Shard& shard, bool wanted)
+      : shard_(shard),
+        spent_(shard.thread.timer_ticks),
+        start_(wanted && shard.timers.state == clock_epoch && shard.timers.top != &shard.timers.root
+                   ? ReadTicks()
+                   : 0) {}
+  ~Untimed() {
+    if (start_ != 0)
+      store::Store(shard_.thread.timer_ticks, spent_ + Clock::Elapsed(start_, ReadTicks()));
+  }
+
+ private:
+  Shard& shard_;
+  std::uint64_t spent_;
+  std::uint64_t start_;
+};
+
 // Whether each event needs one. Sites then have no slots, and all go by the hash table.
 inline bool IsWanted() {
   const Splits by = GetSettings().by;
@@ -28,11 +51,10 @@ PERFTRACK_ALWAYS_INLINE_ std::uint32_t PlainScope(const Shard& shard,
   return is_plain ? top->shared.node->item.id : 0;
 }
 
-// That of the site which has called the library with this stack pointer. It is laid out as in
-// store::Name, but its scope is the id of the scope's own body.
-PERFTRACK_ALWAYS_INLINE_ std::uint64_t Now(Shard& shard, std::uintptr_t stack_pointer,
-                                           bool begins_sample) {
+// The context of a site that has called the library with this stack pointer.
+PERFTRACK_ALWAYS_INLINE_ Word Now(Shard& shard, std::uintptr_t stack_pointer, bool begins_sample) {
   if (PERFTRACK_UNLIKELY_(shard.pinned_context != 0)) return shard.pinned_context;
+  const Untimed untimed(shard, shard.by.Has(Split::kStack));
   Calls calls;
   const std::uint64_t stack = shard.by.Has(Split::kStack) ? calls.Find(shard) : 0;
   return stack << 32 |
@@ -40,8 +62,9 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t Now(Shard& shard, std::uintptr_t stack_po
                                       : store::kNoScope);
 }
 
-// From that to the one for a name. On the slow path only.
-std::uint64_t ForName(Shard& shard, std::uint64_t context);
+// The scope in a result of Now has a context of its own, so each level of recursion would have a
+// new id. This puts the id of its key with no context in its place. On the slow path only.
+Word WithBareScope(Shard& shard, Word context);
 
 }  // namespace perftrack::record::context
 

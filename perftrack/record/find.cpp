@@ -11,42 +11,60 @@
 namespace perftrack::record {
 namespace {
 
-// Room on the stack for the parts of some pieces, and a context. Room for all 64 would take a page.
+// Room on the stack for the terms of some pieces, and a context. Room for all 64 would take a page.
 #define PERFTRACK_ROOM_FOR(pieces) \
-  (static_cast<Part*>(__builtin_alloca(((pieces).size() + 1) * sizeof(Part))))
+  (static_cast<Term*>(__builtin_alloca(((pieces).size() + 1) * sizeof(Term))))
 
 bool IsConstant(const perftrack_site& site) {
   return site.route == PERFTRACK_COUNTED_ || site.route == PERFTRACK_CACHED_;
 }
 
-// What Sign comes to for one part.
-PERFTRACK_ALWAYS_INLINE_ Signature SignPart(std::uint64_t site_tag, const Part& part) {
-  return {{&part, 1}, site_tag + part.shape, part.Hash(site_tag)};
+// What Sign comes to for one term.
+PERFTRACK_ALWAYS_INLINE_ Signature SignTerm(std::uint64_t site_tag, const Term& term) {
+  return {{&term, 1}, site_tag + term.shape, term.Hash(site_tag)};
 }
 
-// `room` has one more part than there are pieces. A constant key needs only the context.
+// `room` has one more term than there are pieces. A constant key needs only the context.
 PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pieces pieces,
-                                                 std::uint64_t context, Part* room) {
-  if (IsConstant(site)) return SignPart(store::Load(site.tag), *room = Part::OfContext(context));
+                                                 context::Word context, Term* room) {
+  if (IsConstant(site)) return SignTerm(store::Load(site.tag), *room = Term::OfContext(context));
   const Signature key = Sign(site, pieces, room);
-  const Part& last = room[key.parts.size()] = Part::OfContext(context);
-  return {{room, key.parts.size() + 1},
-          key.tag - key.parts.back().shape + last.shape,
+  const Term& last = room[key.terms.size()] = Term::OfContext(context);
+  return {{room, key.terms.size() + 1},
+          key.tag - key.terms.back().shape + last.shape,
           last.Hash(key.hash)};
 }
 
+// The key gets a cell with no context first, so that it can be counted when a part is refused.
 [[gnu::noinline]] void* AddInContext(Shard& shard, perftrack_site& site, Pieces pieces,
-                                     std::uint64_t context) noexcept {
+                                     context::Word context) noexcept {
+  Term* const room = PERFTRACK_ROOM_FOR(pieces);
+  if (storage::HasFlag(store::kSplitLimitMet)) {
+    if (const store::Cell* whole = SignInContext(site, pieces, 0, room).FindIn(shard))
+      return TargetIn(*whole, site.kind);
+  }
   if (!IsChosen(pieces[0])) return nullptr;
-  return OnSlowPath([&](Shard&) {
+  const context::Untimed untimed(shard, true);
+  return OnSlowPath([&](Shard&) -> void* {
     Register(site, pieces, 0);
-    const Signature signature = SignInContext(site, pieces, context, PERFTRACK_ROOM_FOR(pieces));
-    if (const store::Cell* cell = signature.FindIn(shard)) return TargetIn(*cell, site.kind);
     const SpelledName spelled(site, pieces);
     store::Name name = spelled.name();
-    name.context = context::ForName(shard, context);
-    return TargetOf(shard, name, IsConstant(site) ? Need::kConstant : Need::kDetail,
-                    signature.size() <= model::kLongestKey ? &signature : nullptr);
+    const auto find = [&](context::Word word, auto add) {
+      const Signature signature = SignInContext(site, pieces, word, room);
+      if (const store::Cell* cell = signature.FindIn(shard)) return TargetIn(*cell, site.kind);
+      return add(signature.size() <= model::kLongestKey ? &signature : nullptr);
+    };
+    void* const whole = find(0, [&](const Signature* signature) {
+      return TargetOf(shard, name, IsConstant(site) ? Need::kConstant : Need::kDetail, signature);
+    });
+    if (whole == nullptr || NameOf(CellOf(whole, site.kind)) != name ||
+        CellOf(whole, site.kind).name.late != 0)
+      return whole;
+    void* const part = find(context, [&](const Signature* signature) {
+      name.context = context::WithBareScope(shard, context);
+      return TargetOfPart(shard, name, signature);
+    });
+    return part != nullptr ? part : whole;
   });
 }
 
@@ -56,7 +74,7 @@ PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pie
   if ((site_tag & tag::kIgnored) != 0 && (IsConstant(site) || !IsChosen(pieces[0]))) return nullptr;
   Shard* shard = OwnShard();
   if (shard == nullptr) return nullptr;
-  const std::uint64_t context =
+  const context::Word context =
       context::Now(*shard, stack_pointer, site.kind == PERFTRACK_SAMPLED_);
   const store::Cell* cell =
       SignInContext(site, pieces, context, PERFTRACK_ROOM_FOR(pieces)).FindIn(*shard);
@@ -73,14 +91,14 @@ PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pie
   const std::uint32_t scope = by_scope_alone ? context::PlainScope(shard, stack_pointer) : 0;
   if (PERFTRACK_LIKELY_(scope != 0)) {
     const std::uint64_t site_tag = store::Load(site.tag);
-    const Part context = Part::OfContext(scope);
+    const Term last = Term::OfContext(scope);
     const store::Cell* cell = nullptr;
     if (IsConstant(site)) {
-      cell = SignPart(site_tag, context).FindIn(shard);
+      cell = SignTerm(site_tag, last).FindIn(shard);
     } else if (pieces.size() == 2 && FixedPieces::Of(site).mask == 1) {
-      const Part parts[] = {Part::Of(pieces[1], tag::IsByText(site_tag, 0)), context};
-      cell = Signature{parts, site_tag + tag::kHasCategory + context.shape,
-                       context.Hash(parts[0].Hash(site_tag))}
+      const Term terms[] = {Term::Of(pieces[1], tag::IsByText(site_tag, 0)), last};
+      cell = Signature{terms, site_tag + tag::kHasCategory + last.shape,
+                       last.Hash(terms[0].Hash(site_tag))}
                  .FindIn(shard);
     }
     if (PERFTRACK_LIKELY_(cell != nullptr)) return TargetIn(*cell, site.kind);
@@ -123,9 +141,9 @@ PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pie
   return FindNew(*site, {pieces, fixed.count}, 0);
 }
 
-PERFTRACK_ALWAYS_INLINE_ void* FindPart(perftrack_site* site, std::uint64_t site_tag,
-                                        perftrack_piece only, const Part& part) {
-  const store::Cell* cell = SignPart(site_tag, part).FindIn(Shard::Current());
+PERFTRACK_ALWAYS_INLINE_ void* FindTerm(perftrack_site* site, std::uint64_t site_tag,
+                                        perftrack_piece only, const Term& term) {
+  const store::Cell* cell = SignTerm(site_tag, term).FindIn(Shard::Current());
   return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind)
                                             : FindWithFixed(site, only, {});
 }
@@ -137,11 +155,11 @@ bool IsShortText(const perftrack_piece& piece) {
 // Each sort of piece has its own copy of the search, which saves only the registers that it needs.
 [[gnu::noinline]] void* FindShortText(perftrack_site* site, perftrack_piece only) noexcept {
   if (!IsShortText(only)) __builtin_unreachable();
-  return FindPart(site, store::Load(site->tag), only, Part::Text(model::BytesOf(only), 0));
+  return FindTerm(site, store::Load(site->tag), only, Term::Text(model::BytesOf(only), 0));
 }
 
 [[gnu::noinline]] void* FindAnyText(perftrack_site* site, perftrack_piece only) noexcept {
-  return FindPart(site, store::Load(site->tag), only, Part::Of(only, true));
+  return FindTerm(site, store::Load(site->tag), only, Term::Of(only, true));
 }
 
 [[gnu::noinline]] void* FindPieces(perftrack_site& site, Pieces pieces) noexcept {
@@ -172,21 +190,21 @@ void* perftrack_v1_find_one(perftrack_site* site, perftrack_piece only) noexcept
       PERFTRACK_UNLIKELY_(tag::IsByText(site_tag, 0) && model::IsString(only))) {
     return FindAnyText(site, only);
   }
-  return FindPart(site, site_tag, only, Part::Word(only));
+  return FindTerm(site, site_tag, only, Term::Word(only));
 }
 
 void* perftrack_v1_find_two(perftrack_site* site, perftrack_piece first,
                             perftrack_piece second) noexcept {
   const uint64_t site_tag = store::Load(site->tag);
-  const auto find = [&](const Part& a, const Part& b) __attribute__((always_inline)) {
-    const Part parts[] = {a, b};
-    return Signature{parts, site_tag + b.shape, b.Hash(a.Hash(site_tag))}.FindIn(Shard::Current());
+  const auto find = [&](const Term& a, const Term& b) __attribute__((always_inline)) {
+    const Term terms[] = {a, b};
+    return Signature{terms, site_tag + b.shape, b.Hash(a.Hash(site_tag))}.FindIn(Shard::Current());
   };
   const store::Cell* cell =
       IsShortText(first) && IsShortText(second)
-          ? find(Part::Text(model::BytesOf(first), 0), Part::Text(model::BytesOf(second), 0))
-          : find(Part::Of(first, tag::IsByText(site_tag, 0)),
-                 Part::Of(second, tag::IsByText(site_tag, 1)));
+          ? find(Term::Text(model::BytesOf(first), 0), Term::Text(model::BytesOf(second), 0))
+          : find(Term::Of(first, tag::IsByText(site_tag, 0)),
+                 Term::Of(second, tag::IsByText(site_tag, 1)));
   return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind)
                                             : FindWithFixed(site, first, second);
 }

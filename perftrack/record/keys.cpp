@@ -18,8 +18,8 @@ Cell* AddCell(Shard& shard, const Name& name, std::uint32_t id, Need need,
   // Most often the signature is the key's text itself, which then needs no second copy.
   const bool is_key =
       signature == nullptr ||
-      (signature->parts.size() == 1 && !signature->parts[0].is_word() &&
-       std::string_view(signature->parts[0].text, signature->parts[0].value) == name.key);
+      (signature->terms.size() == 1 && !signature->terms[0].is_word() &&
+       std::string_view(signature->terms[0].text, signature->terms[0].value) == name.key);
   const std::size_t before_text = is_key ? 0 : signature->size();
   return shard.Add<Cell>(store::Type::kCell, id, before_text + SizeOf(name), need, [&](Cell& cell) {
     if (!is_key) signature->WriteTo(reinterpret_cast<char*>(&cell + 1));
@@ -56,13 +56,12 @@ void* TryTarget(Shard& shard, const Name& name, std::uint64_t most_keys, Need ne
 
 }  // namespace
 
-void* TargetOf(Shard& shard, Name name, Need need, const Signature* signature) {
+void* TargetOfPart(Shard& shard, const Name& name, const Signature* signature) {
+  return TryTarget(shard, name, GetSettings().max_keys, Need::kSplit, signature);
+}
+
+void* TargetOf(Shard& shard, const Name& name, Need need, const Signature* signature) {
   const std::uint64_t max_keys = GetSettings().max_keys;
-  if (name.context != 0) {
-    if (void* part = TryTarget(shard, name, max_keys, Need::kSplit, signature)) return part;
-    name.context = 0;
-    signature = nullptr;
-  }
   void* target =
       TryTarget(shard, name, need == Need::kDetail ? max_keys : kNoLimit, need, signature);
   if (target == nullptr && need == Need::kDetail && heavy_keys::Admit(key_index::HashOf(name)))

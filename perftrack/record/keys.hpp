@@ -7,10 +7,15 @@
 
 namespace perftrack::record {
 
-// With a signature, it adds a cell that the signature will find. Past a limit it drops the context,
-// and then gives the target of "(other)", unless the key has proved heavy. If even that fails, it
+// With a signature, it adds a cell that the signature will find. Past a limit it gives the target
+// of
+// "(other)", unless the key has proved heavy. If even that fails, it
 // counts the event as dropped and gives null.
-void* TargetOf(Shard& shard, store::Name name, Need need, const Signature* signature = nullptr);
+void* TargetOf(Shard& shard, const store::Name& name, Need need,
+               const Signature* signature = nullptr);
+
+// The same for a name with a context. Past the limits of splits, it is null.
+void* TargetOfPart(Shard& shard, const store::Name& name, const Signature* signature);
 
 // The shard's body for the key of a cell, which may be another shard's; or null.
 store::Body* BodyOf(Shard& shard, const store::Cell& cell, Need need);
@@ -26,6 +31,11 @@ inline void* TargetIn(const store::Cell& cell, unsigned kind) {
 
 inline store::Body& BodyAt(void* target) {
   return *store::Around<store::Body>(target, offsetof(store::Body, shared));
+}
+
+inline const store::Cell& CellOf(void* target, unsigned kind) {
+  if (kind != PERFTRACK_EVENT_) return *BodyAt(target).cell;
+  return *store::Around<store::Cell>(target, offsetof(store::Cell, events.count));
 }
 
 // Returns `action(shard)` with the calling thread's shard. If memory runs out, the event is counted

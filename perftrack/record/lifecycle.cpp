@@ -57,7 +57,7 @@ void StartAfterFork() {
 
 // Other threads may record until the very end, and only the live file keeps that.
 bool OthersMayRecord() {
-  for (const Shard* shard = FirstShard(); shard != nullptr; shard = shard->next) {
+  for (const Shard* shard = FirstShard(); shard != nullptr; shard = shard->Next()) {
     if (shard->is_owned() && shard != &Shard::Current()) return true;
   }
   return false;

@@ -107,7 +107,7 @@ void Look(std::uint64_t now, std::uint64_t elapsed, std::uint64_t late) {
   store::Observations& all = storage::Header().observations;
   Add(all.elapsed, elapsed);
   Add(all.squares, SquareMicroseconds(elapsed));
-  for (Shard* shard = FirstShard(); shard != nullptr; shard = shard->next) {
+  for (Shard* shard = FirstShard(); shard != nullptr; shard = shard->Next()) {
     if (!shard->is_owned()) continue;
     const std::uint64_t ns = std::min(elapsed, Clock::Elapsed(shard->created_ns, now));
     Add(all.thread_time, ns);
@@ -139,7 +139,7 @@ void LookNow(bool at_random) {
 // call.
 bool ArmAlarms() {
   bool idle = true;
-  for (Shard* shard = FirstShard(); shard != nullptr; shard = shard->next) {
+  for (Shard* shard = FirstShard(); shard != nullptr; shard = shard->Next()) {
     perftrack_mark* found = &shard->thread.root.mark;
     const bool armed = std::atomic_ref(shard->thread.shared.mark)
                            .compare_exchange_strong(found, &shard->thread.resting.mark);

@@ -49,6 +49,7 @@ struct Shard {
   }
 
   std::uint32_t number() const { return thread.item.id; }
+  Shard* Next() const { return store::Load(next, store::kAcquire); }
   bool is_owned() const { return store::Load(owner) != 0; }
 
   // A new item with `extra` bytes after it, or null. It starts as zeros, and readers see it once
@@ -118,7 +119,7 @@ struct Shard {
   std::uint64_t pinned_context;  // Stands for the present one, unless it is 0.
   store::ThreadName* name;       // If it has a number.
   Shard* observed;               // Likewise, the observer's own shard for this thread.
-  Shard* next;                   // Of all shards.
+  Shard* next;                   // Of those that a thread has, or may get.
   Shard* next_free;
   pid_t owner;  // 0 while it is free.
   store::Link* first_table[64];

@@ -19,13 +19,13 @@ constexpr std::uint64_t kHasCategory = 1 << 16;  // It is not the site's usual o
 constexpr std::uint64_t kIgnored = 1 << 17;      // The usual category is not among those chosen.
 constexpr std::uint64_t kInContext = 1 << 18;    // Its signatures end in a context.
 constexpr unsigned kIdShift = 19;
-// A string that is read-only, such as a type's name, is known by its address alone. Once a part of
+// A string that is read-only, such as a type's name, is known by its address alone. Once a term of
 // the signature has been a string that is not, it has a bit set here, and goes by its text.
 constexpr unsigned kByTextShift = 48;
-constexpr std::size_t kPartsByAddress = 15;
+constexpr std::size_t kTermsByAddress = 15;
 
-inline bool IsByText(std::uint64_t tag, std::size_t part) {
-  return part >= kPartsByAddress || (tag >> (kByTextShift + part) & 1) != 0;
+inline bool IsByText(std::uint64_t tag, std::size_t term) {
+  return term >= kTermsByAddress || (tag >> (kByTextShift + term) & 1) != 0;
 }
 }  // namespace tag
 
@@ -46,20 +46,20 @@ inline bool IsUsualCategory(const perftrack_site& site, const perftrack_piece& c
 }
 
 // One piece of a signature: either text, or one word.
-struct Part {
+struct Term {
   static constexpr std::uint64_t kWord = 0xe000;
 
-  PERFTRACK_ALWAYS_INLINE_ static Part Word(const perftrack_piece& piece) {
+  PERFTRACK_ALWAYS_INLINE_ static Term Word(const perftrack_piece& piece) {
     return {nullptr, piece.value, kWord + static_cast<unsigned>(model::TypeOf(piece)), {}};
   }
 
   // No piece has its shape.
-  PERFTRACK_ALWAYS_INLINE_ static Part OfContext(std::uint64_t context) {
+  PERFTRACK_ALWAYS_INLINE_ static Term OfContext(std::uint64_t context) {
     return {nullptr, context, kWord + PERFTRACK_TYPES_, {}};
   }
 
   // Text over kLongestKey has a shape that no cell has.
-  PERFTRACK_ALWAYS_INLINE_ static Part Text(std::string_view text, int type) {
+  PERFTRACK_ALWAYS_INLINE_ static Term Text(std::string_view text, int type) {
     const std::uint64_t sort =
         type == 0 ? 0 : static_cast<std::uint64_t>(type - PERFTRACK_DOUBLE_) << 13;
     if (PERFTRACK_LIKELY_(text.size() <= text::kShortText)) {
@@ -69,7 +69,7 @@ struct Part {
     return {text.data(), text.size(), sort + std::min(text.size(), model::kLongestKey + 1), {}};
   }
 
-  PERFTRACK_ALWAYS_INLINE_ static Part Of(const perftrack_piece& piece, bool by_text) {
+  PERFTRACK_ALWAYS_INLINE_ static Term Of(const perftrack_piece& piece, bool by_text) {
     if (piece.shape < 0 && !(by_text && model::IsString(piece))) return Word(piece);
     return Text(model::BytesOf(piece), model::TypeOf(piece));
   }
@@ -83,7 +83,7 @@ struct Part {
                                                         : text::HashLongText({text, value}, seed);
   }
 
-  // `bytes` are those of a part with the same shape.
+  // `bytes` are those of a term with the same shape.
   PERFTRACK_ALWAYS_INLINE_ bool Equals(const char* bytes) const {
     if (is_word()) return value == text::LoadWord(bytes);
     return PERFTRACK_LIKELY_(value <= text::kShortText) ? words == text::Words::Of(bytes, value)
@@ -96,39 +96,39 @@ struct Part {
   text::Words words;
 };
 
-// In a cell, each part but the last is its shape and then its bytes. The last is only its bytes.
+// In a cell, each term but the last is its shape and then its bytes. The last is only its bytes.
 struct Signature {
   PERFTRACK_ALWAYS_INLINE_ store::Cell* FindIn(const Shard& shard) const {
     return shard.Probe<store::Cell>(
         hash, [&](const store::Link& link) __attribute__((always_inline)) {
           if (PERFTRACK_UNLIKELY_(link.tag != tag)) return false;
           const char* bytes = reinterpret_cast<const char*>(&link + 1);
-          for (const Part& part : parts.first(parts.size() - 1)) {
-            if (text::LoadWord<std::uint16_t>(bytes) != part.shape || !part.Equals(bytes + 2))
+          for (const Term& term : terms.first(terms.size() - 1)) {
+            if (text::LoadWord<std::uint16_t>(bytes) != term.shape || !term.Equals(bytes + 2))
               return false;
-            bytes += 2 + part.size();
+            bytes += 2 + term.size();
           }
-          return parts.back().Equals(bytes);
+          return terms.back().Equals(bytes);
         });
   }
 
   std::size_t size() const {
-    std::size_t size = 2 * parts.size() - 2;
-    for (const Part& part : parts) size += part.size();
+    std::size_t size = 2 * terms.size() - 2;
+    for (const Term& term : terms) size += term.size();
     return size;
   }
 
   void WriteTo(char* bytes) const {
-    for (const Part& part : parts) {
-      const auto shape = static_cast<std::uint16_t>(part.shape);
-      if (&part != &parts.back())
+    for (const Term& term : terms) {
+      const auto shape = static_cast<std::uint16_t>(term.shape);
+      if (&term != &terms.back())
         bytes = std::copy_n(reinterpret_cast<const char*>(&shape), 2, bytes);
-      bytes = std::copy_n(part.is_word() ? reinterpret_cast<const char*>(&part.value) : part.text,
-                          part.size(), bytes);
+      bytes = std::copy_n(term.is_word() ? reinterpret_cast<const char*>(&term.value) : term.text,
+                          term.size(), bytes);
     }
   }
 
-  std::span<const Part> parts;
+  std::span<const Term> terms;
   std::uint64_t tag;
   std::uint64_t hash;
 };
@@ -145,15 +145,15 @@ PERFTRACK_ALWAYS_INLINE_ void ForEachVarying(const perftrack_site& site, Pieces 
   }
 }
 
-// `room` has a part for each piece.
-PERFTRACK_ALWAYS_INLINE_ Signature Sign(const perftrack_site& site, Pieces pieces, Part* room) {
+// `room` has a term for each piece.
+PERFTRACK_ALWAYS_INLINE_ Signature Sign(const perftrack_site& site, Pieces pieces, Term* room) {
   const std::uint64_t site_tag = store::Load(site.tag, store::kAcquire);
   std::uint64_t hash = site_tag;
-  Part* end = room;
+  Term* end = room;
   ForEachVarying(
       site,
       pieces, [&](const perftrack_piece& piece, std::size_t number) __attribute__((always_inline)) {
-        *end = Part::Of(piece, tag::IsByText(site_tag, number));
+        *end = Term::Of(piece, tag::IsByText(site_tag, number));
         hash = end++->Hash(hash);
       });
   return {{room, end},

@@ -43,7 +43,7 @@ void RegisterFirst(perftrack_site& site, Pieces pieces, std::uint64_t mask) {
       (IsChosen(pieces[0]) ? 0 : tag::kIgnored) | (in_context ? tag::kInContext : 0);
   const std::uint64_t fixed_category = in_context ? mask & 1 : 0;
   mask &= ~(UINT64_MAX << (pieces.size() - 1) << 1) & ~std::uint64_t{1};
-  if (std::popcount(mask) + 1U == pieces.size()) mask = 0;  // A signature needs one part at least.
+  if (std::popcount(mask) + 1U == pieces.size()) mask = 0;  // A signature needs one term at least.
   const Lock lock;
   if (store::Load(site.tag) != 0) return;
   auto* fixed =

@@ -2,7 +2,6 @@
 
 #include <gnu/libc-version.h>
 #include <sys/auxv.h>
-#include <unistd.h>
 
 #include <array>
 
@@ -43,10 +42,12 @@ std::uint64_t PlaceOf(std::uint64_t fingerprint) {
   OnSlowPath([&](Shard&) {
     std::string buffer(PATH_MAX, '\0');
     std::string path(binary.Path(buffer));
-    if (!path.starts_with('/') && getcwd(buffer.data(), buffer.size()) != nullptr)
-      path.insert(0, "/").insert(0, buffer.c_str());
-    const std::string build =
-        os::BuildOf(binary.Segments(), [&](auto& s) { return binary.BytesOf(s); });
+    // The program may have changed its directory since it opened a plug-in.
+    const os::Uninterrupted uninterrupted;
+    if (!path.starts_with('/')) path = os::MappedPath(binary.start()).value_or(path);
+    const std::string build = os::BuildOf(
+        binary.Segments(), [&](auto& s) { return binary.BytesOf(s); },
+        binary.IsExecutable() ? "/proc/self/exe" : path);
     const Lock lock;
     const std::uint64_t id = PlaceOf(fingerprint);
     if (id != 0 && binaries[id] == 0 &&
@@ -76,6 +77,7 @@ std::uint32_t StackOf(Shard& shard, std::span<const std::uint64_t> frames) {
     return std::equal(frames.begin(), frames.end(), known.begin(), known.end());
   });
   if (stack != nullptr) return stack->item.id;
+  if (storage::HasFlag(store::kSplitLimitMet)) return 0;
   stack = static_cast<store::Stack*>(OnSlowPath([&](Shard&) -> void* {
     if (!shard.MakeRoom(Need::kSplit)) return nullptr;
     auto* added = shard.Add<store::Stack>(
@@ -142,24 +144,10 @@ std::span<const std::uint64_t> Calls::Locate() {
   return std::span(frames_).subspan(first, size_ - first);
 }
 
-bool Calls::Begin(Shard& shard) {
-  // The unwinder may allocate under its lock, and the allocator may record.
-  if (SlowPath::IsHeld() || std::exchange(shard.unwinding, true)) return false;
-  if (shard.timers.state == clock_epoch && shard.timers.top != &shard.timers.root)
-    start_ticks_ = ReadTicks();
-  return true;
-}
-
 std::uint32_t Calls::End(Shard& shard, bool is_whole) {
   shard.unwinding = false;
   if (is_whole) DropStartingCalls();
-  const std::uint32_t id = StackOf(shard, Locate());
-  // The timers around it must not be charged for all this.
-  if (start_ticks_ != 0) {
-    store::Store(shard.thread.timer_ticks,
-                 shard.thread.timer_ticks + Clock::Elapsed(start_ticks_, ReadTicks()));
-  }
-  return id;
+  return StackOf(shard, Locate());
 }
 
 }  // namespace perftrack::record

@@ -19,12 +19,13 @@ class Calls {
   // Returns the id of their stack, or 0 if there was no memory for it. The shard is the calling
   // thread's. It is inline, since each frame to unwind takes over 100 ns.
   PERFTRACK_ALWAYS_INLINE_ std::uint32_t Find(Shard& shard) {
-    if (!Begin(shard)) return 0;
+    // The unwinder may hold a lock, which a signal handler or a recording allocator must not await.
+    if (SlowPath::IsHeld() || std::exchange(shard.unwinding, true))
+      return store::Stack::kInterrupted;
     return End(shard, _Unwind_Backtrace(Add, this) == _URC_END_OF_STACK);
   }
 
  private:
-  bool Begin(Shard& shard);
   static _Unwind_Reason_Code Add(_Unwind_Context* frame, void* calls);
   std::uint32_t End(Shard& shard, bool is_whole);
   void DropStartingCalls();
@@ -33,7 +34,6 @@ class Calls {
   // Return addresses, less one so that they are inside their calls. The innermost comes first.
   std::array<std::uint64_t, kMostFrames + 1> frames_;
   std::size_t size_ = 0;
-  std::uint64_t start_ticks_ = 0;  // 0 unless a timer is open.
 };
 
 }  // namespace perftrack::record

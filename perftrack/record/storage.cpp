@@ -216,8 +216,7 @@ store::View View() {
 }
 
 void Flag(store::Flags flag) {
-  std::uint32_t& flags = Header().flags;
-  if ((Load(flags) & flag) == 0) std::atomic_ref(flags) |= flag;
+  if (!HasFlag(flag)) std::atomic_ref(Header().flags) |= flag;
 }
 
 void Count(store::Counter& counter) { ++std::atomic_ref(counter.count); }

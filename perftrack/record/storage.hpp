@@ -25,6 +25,7 @@ store::Header& Header();
 store::View View();
 
 void Flag(store::Flags flag);
+inline bool HasFlag(store::Flags flag) { return (store::Load(Header().flags) & flag) != 0; }
 void Count(store::Counter& counter);  // One of the header's, which all threads share.
 void NoteRunning(std::uint64_t now_ns);
 

@@ -38,7 +38,12 @@ void Free(Shard& shard) {
   store::Store(shard.owner, 0);
   shard.stack_knowledge = StackKnowledge::kNone;
   shard.timers.state = 0;
-  if (shard.number() == 0) shard.next_free = std::exchange(free_shards, &shard);
+  if (shard.number() == 0) return void(shard.next_free = std::exchange(free_shards, &shard));
+  // No thread will have it again, so the observer need not visit it.
+  if (all_shards == &shard) all_shards = shard.Next();
+  for (Shard* newer = all_shards; newer != nullptr; newer = newer->Next()) {
+    if (newer->Next() == &shard) store::Store(newer->next, shard.Next(), store::kRelease);
+  }
 }
 
 void ReadName(const Shard& shard) {
@@ -80,7 +85,7 @@ Shard* TakeFreeShard() {
   const Lock lock;
   for (int looked = 0; looked < 4 && free_shards == nullptr && all_shards != nullptr; ++looked) {
     Shard& shard = next_to_check != nullptr ? *next_to_check : *all_shards.load();
-    next_to_check = shard.next;
+    next_to_check = shard.Next();
     const pid_t owner = store::Load(shard.owner);
     if (owner != 0 && os::HasEnded(owner)) Free(shard);
   }
@@ -126,7 +131,7 @@ Shard* SlowPath::OwnShard() const {
 void ReadThreadNames() {
   if (!GetSettings().by.Has(Split::kThread)) return;
   const os::Uninterrupted uninterrupted;
-  for (const Shard* shard = all_shards; shard != nullptr; shard = shard->next) ReadName(*shard);
+  for (const Shard* shard = all_shards; shard != nullptr; shard = shard->Next()) ReadName(*shard);
 }
 
 Shard* FirstShard() { return all_shards; }

@@ -130,10 +130,7 @@ bool TryAdd(Body& body, std::int64_t value) {
 }
 
 store::Remainder* RemainderOf(void* target, int kind) {
-  const std::uint32_t key =
-      kind == PERFTRACK_VALUE_
-          ? BodyAt(target).item.id
-          : store::Around<store::Cell>(target, offsetof(store::Cell, events.count))->item.id;
+  const std::uint32_t key = CellOf(target, kind).item.id;
   if (auto* known = Shard::Current().Find<store::Remainder>(kRemainderTag, key)) return known;
   return static_cast<store::Remainder*>(OnSlowPath([&](Shard& shard) {
     return shard.AddLinked<store::Remainder>(store::Type::kRemainder, key, kRemainderTag,

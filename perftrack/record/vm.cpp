@@ -49,7 +49,7 @@ int perftrack_set_vm_rate(int64_t rate) noexcept {
     }
     chosen_rate = static_cast<std::uint64_t>(rate);
     ++rate_generation;
-    for (record::Shard* shard = record::FirstShard(); shard != nullptr; shard = shard->next) {
+    for (record::Shard* shard = record::FirstShard(); shard != nullptr; shard = shard->Next()) {
       store::Store(shard->thread.shared.vm_countdown, 0);
     }
   });

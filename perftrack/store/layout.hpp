@@ -281,6 +281,8 @@ struct ObservedNode {
 struct Stack {
   static constexpr unsigned kBinaryShift = 48;
   static constexpr std::uint64_t kDeeper = UINT64_MAX;  // Stands for the frames past the limit.
+  // The id for an event that interrupted the unwinding for another.
+  static constexpr std::uint32_t kInterrupted = UINT32_MAX;
 
   Item item;
   Link link;

@@ -42,7 +42,7 @@ void NoteLimits(Reading& reading, bool has_other, Origin& origin) {
   if ((flags & kSplitLimitMet) != 0) {
     notices.push_back(fmt::format(
         "The split met its limit of {} parts of keys or {} MiB, which PERFTRACK_MAX_KEYS and "
-        "PERFTRACK_MAX_MEMORY raise. Further parts are counted as {}, and the totals are exact.",
+        "PERFTRACK_MAX_MEMORY raise. Further parts are counted as the part {} of their key.",
         header.max_keys, header.max_memory >> 21, model::kOtherKey));
   }
   const bool short_of_memory = (flags & (kSystemRefusedMemory | kMemoryLimitMet)) != 0;

@@ -47,6 +47,7 @@ bool PartNames::Read(const Item& item) {
 }
 
 std::string_view PartNames::StackText(std::uint32_t id) {
+  if (id == Stack::kInterrupted) return "(interrupted perftrack)";
   const auto stack = stacks_.find(id);
   if (stack == stacks_.end()) return model::kOtherKey;
   std::string lines;
@@ -54,7 +55,8 @@ std::string_view PartNames::StackText(std::uint32_t id) {
   for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
     const auto binary = binaries_.find(*frame >> Stack::kBinaryShift);
     if (binary == binaries_.end()) {
-      model::AppendFrame(lines, {*frame == Stack::kDeeper ? "(more callers)" : "(unknown code)"});
+      model::AppendFrame(lines,
+                         {*frame == Stack::kDeeper ? model::kMoreCallers : "(unknown code)"});
       continue;
     }
     const std::string_view path = binary->second.key;

@@ -30,28 +30,31 @@ std::vector<DirectoryWatcher::News> DirectoryWatcher::Read() {
   std::vector<News> news;
   std::map<std::string, Known> earlier = std::exchange(known_, {});
   for (const auto& file : listing.files) {
-    const fs::path path = file.path;
-    Known& known = known_[path.stem()] = earlier[path.stem()];
-    if (known.ended) continue;
-    try {
-      // A process that is just ending has its snapshot in place before its live file goes.
-      std::error_code unknown;
-      const bool replaced =
-          !file.successor.empty() && fs::file_size(file.successor, unknown) != 0 && !unknown;
-      const fs::path newest = replaced ? fs::path(file.successor) : path;
-      const Snapshot now = LoadUnnamed({&newest, 1}, {});
-      const bool was_reset = ResetsOf(now) != ResetsOf(known.so_far);
-      query::Remainder added(now);
-      if (!was_reset) added.Take(known.so_far);
-      news.push_back({path.stem(), added.Rest(), was_reset});
-      notices_.insert(notices_.end(), now.origin().notices.begin(), now.origin().notices.end());
-      known.ended = newest.extension() == ".json";
-      known.so_far = known.ended ? Snapshot() : now;
-    } catch (const Error& error) {
-      notices_.emplace_back(error.what());
-    }
+    const std::string stem = fs::path(file.path).stem();
+    known_[stem] = earlier[stem];
+    // A process that is just ending has its snapshot in place before its live file goes.
+    std::error_code unknown;
+    const bool replaced =
+        !file.successor.empty() && fs::file_size(file.successor, unknown) != 0 && !unknown;
+    if (auto added = Read(replaced ? file.successor : file.path)) news.push_back(std::move(*added));
   }
   return news;
+}
+
+std::optional<DirectoryWatcher::News> DirectoryWatcher::Read(const fs::path& file) try {
+  Known& known = known_[file.stem()];
+  if (known.ended) return std::nullopt;
+  const Snapshot now = LoadUnnamed({&file, 1}, {});
+  const bool was_reset = ResetsOf(now) != ResetsOf(known.so_far);
+  query::Remainder added(now);
+  if (!was_reset) added.Take(known.so_far);
+  notices_.insert(notices_.end(), now.origin().notices.begin(), now.origin().notices.end());
+  known.ended = file.extension() == ".json";
+  known.so_far = known.ended ? Snapshot() : now;
+  return News{file.stem(), added.Rest(), was_reset};
+} catch (const Error& error) {
+  notices_.emplace_back(error.what());
+  return std::nullopt;
 }
 
 }  // namespace perftrack::tools

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <perftrack/snapshot.hpp>
 
 namespace perftrack::tools {
@@ -20,6 +21,11 @@ class DirectoryWatcher {
 
   // A file that cannot be read is tried again the next time, and is left out meanwhile.
   std::vector<News> Read();
+
+  // The same for one file.
+  std::optional<News> Read(const std::filesystem::path& file);
+
+  void Forget(const std::string& stem) { known_.erase(stem); }
 
   // Why the last reading left files out, and the notices of those that it read.
   const std::vector<std::string>& notices() const { return notices_; }

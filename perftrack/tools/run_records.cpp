@@ -140,10 +140,13 @@ void RunRecords::Fold() {
     if (ended.empty()) return;
     const Snapshot sum = LoadUnnamed(ended, options_);
     if (series_) {
-      ReadNews();
       std::vector<std::string> stems;
       stems.reserve(ended.size());
-      for (const fs::path& file : ended) stems.push_back(file.stem());
+      for (const fs::path& file : ended) {
+        if (const auto news = watcher_.Read(file))
+          series_->Add(news->stem, news->added, news->was_reset);
+        watcher_.Forget(stems.emplace_back(file.stem()));
+      }
       series_->Settle(stems, sum);
     } else {
       (folded_ ? *folded_ : folded_.emplace()).Add(sum);

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "perftrack/os/signals.hpp"
-#include "perftrack/query/series.hpp"
+#include "perftrack/query/interval.hpp"
 #include "perftrack/tools/directory_watcher.hpp"
 #include "perftrack/tools/load_inputs.hpp"
 
@@ -47,8 +47,7 @@ int PrintIntervals(const std::filesystem::path& directory, const TopOptions& opt
     added.Add(Origin{.notices = watcher.notices()});
     std::ostringstream report;
     report << (interval.start_ms == 0 ? "" : "\n") << "== " << interval.Text() << " s ==\n";
-    WriteReport(query::InInterval(options.filter.Apply(added.Build()), interval), report,
-                {.by = {Split::kInterval}});
+    WriteReport(options.filter.Apply(added.Build()), report);
     if (!Print(report.view())) return 0;
     if (event.type == os::SignalQueue::Event::kSignal) return 128 + event.signal;
   }

@@ -68,7 +68,7 @@ BOOST_AUTO_TEST_CASE(TopWithoutATerminalReportsEachInterval) {
       grep -c minor reports; grep minor reports; head -1 reports
       perftrack top --interval 0.01 counts | head -1 >/dev/null; echo "left ${PIPESTATUS[0]}")sh");
   BOOST_TEST(reports.starts_with("status 143\n1\n"), reports);
-  CHECK_HAS(reports, " 110 ");
+  CHECK_HAS(reports, "110  ");
   CHECK_HAS(reports, "\n== 0.000-");
   CHECK_HAS(reports, "left 0\n");
 }

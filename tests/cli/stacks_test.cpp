@@ -14,8 +14,8 @@ std::string Compile(const std::string& compiler, const std::string& output = "ca
 
 const std::string kRun = "perftrack run --by stack --format folded 2>&1 -- ./callers ";
 const std::string kNamed =
-    "main at callers.cpp:37;store::Get(int) at callers.cpp:14;store::Miss(int) at "
-    "callers.cpp:11;Cache;[miss 1] ";
+    "main at callers.cpp:38;store::Get(int) at callers.cpp:15;store::Miss(int) at "
+    "callers.cpp:12;Cache;[miss 1] ";
 
 BOOST_AUTO_TEST_CASE(FramesHaveNamesLinesAndInlinedCalls) {
   for (const char* compiler :
@@ -24,7 +24,7 @@ BOOST_AUTO_TEST_CASE(FramesHaveNamesLinesAndInlinedCalls) {
   }
   CHECK_HAS(Expect(134, kRun + "crash").out, kNamed + "4\n");
   const std::string deep = Out(kRun + "deep");
-  BOOST_TEST(deep.starts_with("(more callers);store::Deep(int) at callers.cpp:19;"), deep);
+  BOOST_TEST(deep.starts_with("(more callers);store::Deep(int) at callers.cpp:20;"), deep);
 }
 
 BOOST_AUTO_TEST_CASE(AStrippedOrRebuiltBinaryNeverGetsAWrongName) {
@@ -47,16 +47,30 @@ BOOST_AUTO_TEST_CASE(AStrippedOrRebuiltBinaryNeverGetsAWrongName) {
   CHECK_HAS(Out("rm callers; mkfifo callers; " + report + offsets), unnamed);
 }
 
+BOOST_AUTO_TEST_CASE(TheSameCodeUnderOtherNamesIsAnotherBuild) {
+  const std::string compiler = "g++ -g -O2 -Wl,--build-id=none";
+  Out(Compile(compiler) + "PERFTRACK_BY=stack PERFTRACK_OUT=counts ./callers");
+  CHECK_HAS(
+      Out(Compile(compiler + " -DGet=Put") + "perftrack report --by stack --format folded counts"),
+      ";callers+0x");
+}
+
+BOOST_AUTO_TEST_CASE(ADotInASymbolIsPartOfItsName) {
+  CHECK_HAS(Out(Compile("g++ -O2") +
+                "objcopy --redefine-sym _ZN5store3GetEi=Store.get.cold.1 callers\n" + kRun),
+            "main;Store.get;Cache");
+}
+
 BOOST_AUTO_TEST_CASE(PlugInsThatShareAnAddressStayApart) {
   const std::string plugin = "g++ -g -O2 -shared -fPIC -fno-gnu-unique -DPLUGIN=";
   const std::string stacks = Out(Compile("g++ -g -O2") + Compile(plugin + "First", "a.so") +
                                  Compile(plugin + "Later", "b.so") + kRun +
-                                 "plugins ./a.so First ./b.so Later ./a.so First");
+                                 "plugins ./a.so First ./a.so First ./b.so Later");
   const std::string inside =
-      " at callers.cpp:31;store::Get(int) at callers.cpp:14;store::Miss(int) at "
-      "callers.cpp:11;Cache;[miss 2] ";
-  CHECK_HAS(stacks, "main at callers.cpp:48;First" + inside + "2\n");
-  CHECK_HAS(stacks, "main at callers.cpp:48;Later" + inside + "1\n");
+      " at callers.cpp:32;store::Get(int) at callers.cpp:15;store::Miss(int) at "
+      "callers.cpp:12;Cache;[miss 2] ";
+  CHECK_HAS(stacks, "main at callers.cpp:50;First" + inside + "2\n");
+  CHECK_HAS(stacks, "main at callers.cpp:50;Later" + inside + "1\n");
 }
 
 BOOST_AUTO_TEST_CASE(AnUnmodifiedProgramsThrowsHaveTheirPlaceAndCost) {
@@ -67,7 +81,7 @@ BOOST_AUTO_TEST_CASE(AnUnmodifiedProgramsThrowsHaveTheirPlaceAndCost) {
   BOOST_TEST(all.begin()->count == 5U);
   BOOST_TEST(all.begin()->Seconds() > 0);
   BOOST_TEST(PartOf(*all.begin(), Split::kStack) ==
-             "main\tcallers.cpp:42\nstore::Fail(int)\tcallers.cpp:24");
+             "main\tcallers.cpp:43\nstore::Fail(int)\tcallers.cpp:25");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

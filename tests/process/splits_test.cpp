@@ -108,6 +108,10 @@ BOOST_AUTO_TEST_CASE(PastALimitEachKeysTotalIsExactAndANoticeSaysSo) {
                   4950);
     }
   }
+  // Here the keys alone pass the limit. Those that have a name must still be whole.
+  const Snapshot few = Recorded("PERFTRACK_MAX_KEYS=50 PERFTRACK_BY=scope parted crowd 20");
+  BOOST_TEST(few.Total("event") == 2000U);
+  BOOST_TEST(few.Count("event", "5") == 20U);
   const Snapshot threads =
       Recorded("PERFTRACK_MAX_MEMORY=1 PERFTRACK_BY=thread parted threads 100");
   BOOST_TEST(HasNotice(threads, "The split met its limit"));

@@ -106,6 +106,36 @@ BOOST_AUTO_TEST_CASE(EachCallerHasItsOwnDivisor) {
   BOOST_TEST(divisor({.stack = "Elsewhere\te:1"}) == 0U);
 }
 
+BOOST_AUTO_TEST_CASE(StacksThatWereCutAtDifferentFramesStillMatch) {
+  const Context a{.stack = "(more callers)\nR\tr:1\nR\tr:2\nA\ta:1\nGet\tg:1"};
+  const Context b{.stack = "(more callers)\nR\tr:1\nR\tr:3\nB\tb:1\nGet\tg:1"};
+  const Divisors lookups(Per(
+      {{.category = "c", .count = 7, .context = &a}, {.category = "c", .count = 90, .context = &b}},
+      "c"));
+  for (const char* stack : {"(more callers)\nR\tr:2\nA\ta:1\nGet\tg:2\nMiss\tm:1",
+                            "(more callers)\nR\tr:1\nR\tr:1\nR\tr:2\nA\ta:1\nGet\tg:2"}) {
+    const Context miss{.stack = stack};
+    BOOST_TEST(lookups.For({.context = &miss}) == 7U);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(AGroupRenamesScopesAndLeavesTheTimeWithTheOuterCall) {
+  const Context outside{.scope = "(no scope)"};
+  const Context inside{.scope = "t/a.x"};
+  SnapshotBuilder builder;
+  builder.Add(WithValues({.category = "t", .key = "a.x", .kind = Kind::kTimer, .context = &outside},
+                         {100}, 10));
+  builder.Add(WithValues({.category = "t", .key = "a.y", .kind = Kind::kTimer, .context = &inside},
+                         {90}, 90));
+  builder.Add(std::vector<CallNode>{{CallNode::kNoParent, "t", "a.x", "", 1, 10},
+                                    {0, "t", "a.y", "", 1, 90}});
+  const Snapshot grouped = Group(builder.Build(), "^(a)");
+  BOOST_REQUIRE(grouped.size() == 2);
+  BOOST_CHECK(FigureOf(grouped.begin()[0], Figure::kTime) == 100);
+  BOOST_CHECK(FigureOf(grouped.begin()[1], Figure::kTime) == 0);
+  BOOST_TEST(PartOf(grouped.begin()[1], Split::kScope) == "t/a");
+}
+
 BOOST_AUTO_TEST_CASE(TheGateChecksRatiosAfterPer) {
   const auto judge = [](std::uint64_t misses, std::uint64_t lookups, std::uint64_t least = 0) {
     return Gate("5", {.min_change = least, .filter = Filter({}, "miss")})

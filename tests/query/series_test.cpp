@@ -3,6 +3,7 @@
 #include <boost/test/unit_test.hpp>
 #include <perftrack/tools.hpp>
 
+#include "perftrack/query/interval.hpp"
 #include "perftrack/query/remainder.hpp"
 #include "tests/support/checks.hpp"
 #include "tests/support/random_snapshot.hpp"

@@ -132,6 +132,19 @@ BOOST_AUTO_TEST_CASE(ExportsShowEachSplit) {
   BOOST_TEST(!Contains(traces, "app+0x10"), traces);
 }
 
+BOOST_AUTO_TEST_CASE(ADiffLinesUpIntervalsThatWereReadAtOtherTimes) {
+  const auto series = [](const char* first, const char* second, const char* last) {
+    return Snapshot{In({.interval = first}, {"c", "k", 1}), In({.interval = second}, {"c", "k", 2}),
+                    In({.interval = last}, {"c", "k", 3})};
+  };
+  const Snapshot before = series("0.000-0.100", "0.100-0.200", "0.200-0.231");
+  BOOST_TEST(Contains(DiffText(before, series("0.000-0.104", "0.104-0.200", "0.200-0.270"),
+                               {.format = "json", .by = {Split::kInterval}}),
+                      R"("changes":[])"));
+  BOOST_TEST(Contains(Window(Merge(before, {{"c", "k", 1}}), {}).Notices().at(0),
+                      "Some input has no series"));
+}
+
 BOOST_AUTO_TEST_CASE(ADiffLinesUpPidsThreadsAndFramesOfTwoRuns) {
   const Snapshot before{In({"app [pid 99]\th", "w #2", "", "f\ta.c:1"}, {"c", "k", 1}),
                         In({"app [pid 100]\th", "w #3", "", "f\ta.c:1"}, {"c", "k", 2})};

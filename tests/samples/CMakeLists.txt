@@ -4,3 +4,7 @@ endif()
 
 perftrack_add_test(samples)
 add_dependencies(samples_test orders functions distributions crossover tinyvm luaprofile store)
+if(PERFTRACK_BUILD_TOOLS)
+  add_dependencies(samples_test perftrack_cli)
+  target_compile_definitions(samples_test PRIVATE HAS_COMMAND)
+endif()

@@ -25,6 +25,16 @@ BOOST_AUTO_TEST_CASE(TheStoresFixRemovesMostOfItsMisses) {
   BOOST_TEST(Row(before, "miss") > 30 * Row(after, "miss"));
 }
 
+#ifdef HAS_COMMAND
+BOOST_AUTO_TEST_CASE(TheStoresStacksNameTheGuiltyCallerWithItsMissRate) {
+  const std::string row = Sample(
+                              "perftrack run --by stack --match miss --per Cache/lookup --top 6 -- "
+                              "store 2>&1 | grep Verify")
+                              .out;
+  BOOST_TEST(Contains(row, " 0.960  store.cpp:"), row);
+}
+#endif
+
 BOOST_AUTO_TEST_CASE(TheRuntimesDumpShowsItsThrowsAndTheFixRemovesThem) {
   const std::string before = Sample("orders runtime/orders.txt").out;
   const std::string after = Sample("orders --fix runtime/orders.txt").out;

@@ -1,5 +1,6 @@
 // A program, or with PLUGIN a plug-in, whose events and throws have known stacks.
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <perftrack/note.hpp>
@@ -45,6 +46,7 @@ int main(int argc, char** argv) {
   }
   for (int i = 2; work == "plugins" && i + 1 < argc; i += 2) {
     void* plugin = dlopen(argv[i], RTLD_NOW);
+    if (i + 2 == argc && chdir("/") != 0) return 1;
     reinterpret_cast<void (*)()>(dlsym(plugin, argv[i + 1]))();
     dlclose(plugin);
   }
