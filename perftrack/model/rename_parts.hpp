@@ -8,6 +8,18 @@
 
 namespace perftrack::model {
 
+// The sum of `edit(item)` for each record and call node, with the same origin.
+template <class Edit>
+Snapshot EditEach(const Snapshot& snapshot, Edit edit) {
+  SnapshotBuilder builder;
+  for (const Record& record : snapshot) builder.Add(edit(record));
+  std::vector<CallNode> tree;
+  for (const CallNode& node : snapshot.call_tree()) tree.push_back(edit(node));
+  builder.Add(tree);
+  builder.Add(snapshot.origin());
+  return builder.Build();
+}
+
 // The new name of a part, which is never empty at the call. Empty means that the split goes.
 using RenamePart = std::function<std::string(Split split, std::string_view part)>;
 
@@ -32,18 +44,10 @@ inline Snapshot RenameParts(const Snapshot& snapshot, const RenamePart& rename,
     item.context = &entry->second;
     return item;
   };
-  const auto rename_all = [&](const Snapshot& of) {
-    SnapshotBuilder builder;
-    for (const Record& record : of) builder.Add(rename_item(record));
-    std::vector<CallNode> tree;
-    for (const CallNode& node : of.call_tree()) tree.push_back(rename_item(node));
-    builder.Add(tree);
-    builder.Add(of.origin());
-    return builder.Build();
-  };
   const std::optional<Divisor>& divisor = snapshot.data()->divisor;
-  if (!divisor) return rename_all(snapshot);
-  return WithDivisor(rename_all(snapshot), Divisor{divisor->name, rename_all(divisor->counts)});
+  if (!divisor) return EditEach(snapshot, rename_item);
+  return WithDivisor(EditEach(snapshot, rename_item),
+                     Divisor{divisor->name, EditEach(divisor->counts, rename_item)});
 }
 
 }  // namespace perftrack::model

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/model/rename_parts.hpp"
 #include "perftrack/query/interval.hpp"
 #include "perftrack/query/remainder.hpp"
 
@@ -13,20 +13,13 @@ namespace {
 Snapshot InInterval(const Snapshot& snapshot, Interval interval) {
   const std::string text = interval.Text();
   std::map<const Context*, Context> contexts;
-  const auto placed = [&](auto item) {
+  return model::EditEach(snapshot, [&](auto item) {
     Context& context =
         contexts.try_emplace(item.context, model::CopyOf(item.context)).first->second;
     context.interval = text;
     item.context = &context;
     return item;
-  };
-  SnapshotBuilder builder;
-  for (const Record& record : snapshot) builder.Add(placed(record));
-  std::vector<CallNode> tree;
-  for (const CallNode& node : snapshot.call_tree()) tree.push_back(placed(node));
-  builder.Add(tree);
-  builder.Add(snapshot.origin());
-  return builder.Build();
+  });
 }
 
 }  // namespace
