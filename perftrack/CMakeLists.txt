@@ -6,9 +6,9 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-#Users record in debug builds, and should not pay for a debug build of perftrack there.
+# Users record in debug builds, and should not pay for a debug build of perftrack there.
 add_compile_options($<$<NOT:$<CONFIG:Release>>:-O2>)
-#These come after the flags of a project that includes this one, and so overrule them.
+# These come after the flags of a project that includes this one, and so overrule them.
 add_compile_options(${CMAKE_CXX20_STANDARD_COMPILE_OPTION} -fexceptions -frtti)
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_compile_options(-stdlib=libstdc++)
@@ -18,10 +18,10 @@ endif()
 add_compile_options(-UPERFTRACK_ENABLED -DPERFTRACK_ENABLED=1)
 add_compile_options(-ffunction-sections -fdata-sections)
 
-#The number in the sonames.docs / installing.md says when it rises.
+# The number in the sonames. docs/installing.md says when it rises.
 set(abi_version 1)
 
-#Helpers with no state, which each binary holds a hidden copy of.
+# Helpers with no state, which each binary holds a hidden copy of.
 file(GLOB support_sources CONFIGURE_DEPENDS os/*.cpp text/*.cpp)
 add_library(perftrack_support STATIC ${support_sources})
 target_include_directories(perftrack_support

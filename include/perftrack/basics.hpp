@@ -74,9 +74,9 @@ PERFTRACK_MAY_FAIL_ void SetCost(CategoryName category, std::chrono::duration<do
       perftrack_set_cost_sized(category.data(), category.size(), per_event.count()));
 }
 
-// Growth in all threads since construction, for unit tests. Reset does not affect it. Asking fails
-// unless IsRecording(), or if PERFTRACK leaves the category out, so no test passes by counting
-// nothing.
+// What all threads have counted since construction, for unit tests. Reset does not affect it. Count
+// and Total fail unless IsRecording(), or if PERFTRACK leaves the category out. Otherwise a test
+// that expects 0 could pass because nothing was being counted.
 class Watch {
  public:
   PERFTRACK_MAY_FAIL_ Watch() {
@@ -85,7 +85,7 @@ class Watch {
     watch_.reset(watch, perftrack_watch_free);
   }
 
-  // Moving copies, so that no watch is ever left unusable.
+  // A move is a copy, so that a watch is still usable after it.
   Watch(const Watch&) = default;
   Watch& operator=(const Watch&) = default;
 

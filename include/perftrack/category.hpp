@@ -55,7 +55,7 @@ struct IsSizedText<
           std::is_convertible<decltype(std::declval<const T&>().size()), std::size_t>::value>>
     : std::true_type {};
 
-// Not a table, which an unoptimised build would keep even if unused.
+// This avoids a table of names, since an unoptimised build would keep one even if it were unused.
 PERFTRACK_ALWAYS_INLINE_ constexpr const char* BuiltInName(Categories category) noexcept {
 #define PERFTRACK_NAME_(name) category == Categories::name ? #name:
   return PERFTRACK_NAME_(Temporary) PERFTRACK_NAME_(ReflectedTypes) PERFTRACK_NAME_(Exceptions)

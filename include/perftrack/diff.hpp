@@ -68,8 +68,9 @@ class PERFTRACK_CXX_API Difference {
   std::size_t size() const { return changes_.size(); }
   bool empty() const { return changes_.empty(); }
 
-  // Both have the same cost for each event of a category: the later one's mean, if it has any.
-  // Costs that were measured in place stay as they are, unless the user gave a price.
+  // The two snapshots, repriced so that an event of a category costs the same in both: its mean
+  // cost in the later one, or else in the earlier. Costs that were measured in place stay as they
+  // are, unless the user gave a price.
   const Snapshot& before() const& { return before_; }
   const Snapshot& after() const& { return after_; }
   Snapshot before() const&& { return before_; }

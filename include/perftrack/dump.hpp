@@ -35,7 +35,7 @@ PERFTRACK_CXX_API void DumpProfile(std::ostream& out = std::cout,
 PERFTRACK_CXX_API void DumpProfile(const Snapshot& snapshot, std::ostream& out = std::cout,
                                    const ProfileOptions& options = {});
 
-// A histogram of each value and scope, and a line for each event.
+// A histogram of each value and timer, and a line for each event.
 PERFTRACK_CXX_API void DumpDistributions(std::ostream& out = std::cout);
 PERFTRACK_CXX_API void DumpDistributions(const Snapshot& snapshot, std::ostream& out = std::cout);
 

@@ -20,8 +20,8 @@ PERFTRACK_EXTERN_ int perftrack_set_vm_rate(int64_t rate) PERFTRACK_NOEXCEPT_;
 PERFTRACK_EXTERN_ int perftrack_set_cost(const char* category, double seconds) PERFTRACK_NOEXCEPT_;
 PERFTRACK_EXTERN_ int perftrack_reset(void) PERFTRACK_NOEXCEPT_;
 PERFTRACK_EXTERN_ int perftrack_save(const char* path) PERFTRACK_NOEXCEPT_;
-// Both as one step, so that its files add up to exactly what was recorded. If the file cannot be
-// created, nothing is reset.
+// Saves and resets as one step, so that the files add up to exactly what was recorded. If the file
+// cannot be created, nothing is reset.
 PERFTRACK_EXTERN_ int perftrack_save_and_reset(const char* path) PERFTRACK_NOEXCEPT_;
 // Takes a snapshot to find one key's count, so it suits tests and not loops.
 PERFTRACK_EXTERN_ int perftrack_count(const char* category, const char* key,
@@ -53,8 +53,8 @@ struct perftrack_report {
 PERFTRACK_EXTERN_ int perftrack_report_stats(struct perftrack_report** report) PERFTRACK_NOEXCEPT_;
 PERFTRACK_EXTERN_ void perftrack_report_free(struct perftrack_report* report) PERFTRACK_NOEXCEPT_;
 
-// Growth since the start of a watch. A null `key` gives the category's total. Asking fails while
-// nothing could be counted.
+// Growth since the start of a watch. A null `key` gives the category's total. perftrack_watch_count
+// fails while recording is off, or if PERFTRACK leaves the category out.
 struct perftrack_watch;
 PERFTRACK_EXTERN_ int perftrack_watch_start(struct perftrack_watch** watch) PERFTRACK_NOEXCEPT_;
 PERFTRACK_EXTERN_ int perftrack_watch_count(const struct perftrack_watch* watch,

@@ -41,7 +41,8 @@ namespace detail {
 PERFTRACK_INLINE_ void SetTracking(bool on) noexcept { perftrack_set_tracking(on ? 1 : 0); }
 PERFTRACK_INLINE_ bool IsTracking() noexcept { return perftrack_is_tracking() != 0; }
 
-// Samples one VM step in `rate` from now on; 1 counts every step. Throws Error if it is below 1.
+// Samples one VM step in `rate` from now on; 1 counts every step. Throws Error unless it is from 1
+// to 2^31-1.
 PERFTRACK_INLINE_ void SetVmRate(int64_t rate) {
   if (perftrack_set_vm_rate(rate) != 0) detail::ThrowLastError();
 }

@@ -46,7 +46,8 @@ struct PERFTRACK_CXX_API Record {
   Kind kind = Kind::kEvent;
   std::string_view module{};
   std::shared_ptr<const Measures> measures{};  // In a snapshot, null for events only.
-  // In femtoseconds: of all events, or priced calls. It spares a bit, which keeps a record small.
+  // The cost of all the events, or of a scope's calls at the user's price, in femtoseconds. It
+  // leaves one bit to the next field, which keeps a record small.
   Int128 cost_fs : 127 = 0;
   // The key arrived past a limit, so some of its events are in "(other)".
   bool lower_bound : 1 = false;

@@ -34,7 +34,7 @@ class PERFTRACK_CXX_API Snapshot {
   Snapshot(std::initializer_list<Record> records);
   explicit Snapshot(std::shared_ptr<const detail::SnapshotData> data);
 
-  // Moving copies, so that no snapshot is ever left unusable.
+  // A move is a copy, so that a snapshot is still usable after it.
   Snapshot(const Snapshot&) = default;
   Snapshot& operator=(const Snapshot&) = default;
 
@@ -82,10 +82,10 @@ class PERFTRACK_CXX_API Snapshot {
   // scopes that go stays with their callers, in a node "(other)".
   Snapshot Select(const std::function<bool(const Record&)>& keep) const;
 
-  // Those in which some record has a part.
+  // The splits that any record or call node is divided by.
   Splits splits() const;
 
-  // The same, summed over all splits but these.
+  // This snapshot, summed over all splits but these.
   Snapshot By(Splits splits) const;
 
   // One record for each key, with no module and no context.
@@ -100,7 +100,8 @@ class PERFTRACK_CXX_API Snapshot {
   std::shared_ptr<const detail::SnapshotData> data_;
 };
 
-// Adds things up into a snapshot, in memory that follows the result. For one thread at a time.
+// Adds things up into a snapshot. Its memory grows with the result, and not with the input. For one
+// thread at a time.
 class PERFTRACK_CXX_API SnapshotBuilder {
  public:
   SnapshotBuilder();

@@ -183,7 +183,7 @@ void Presentation::CheckReport(const Destination& destination) const {
       throw Error(fmt::format("--{} needs --format {}", option, format));
   }
   std::ostringstream trial;
-  // Writing next to nothing finds the options that the format refuses.
+  // A trial report of an almost empty snapshot finds the options that the format refuses.
   const Snapshot one{{"trial", "", 1}};
   ReportOptions options = destination.Suit(options_);
   perftrack::WriteReport(Snapshot(), trial, options);

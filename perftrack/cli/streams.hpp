@@ -27,10 +27,11 @@ struct Destination {
 
   bool is_file() const { return !file.empty() && file != "-" && file != "/dev/stdout"; }
 
-  // Throws the Error that Write is bound to, so that no long work is done in vain.
+  // Throws Error now if Write is certain to fail, so that no long work is done in vain.
   void Check() const;
 
-  // The options, with the width and colour that suit. Throws Error if the format does not.
+  // The options, with the width and colour that suit this destination. Throws Error if a binary
+  // format would go to a terminal.
   ReportOptions Suit(ReportOptions options) const;
 
   // Returns false if `write` wrote nothing. A reader that leaves early, like head, is no error.

@@ -53,8 +53,9 @@ void SnapshotBuilder::Add(const Record& record) {
            known.category.data() == state.category.data() &&
            known.module.data() == state.module.data() && known.context == context;
   };
-  // The files of one program list much the same keys in the same order, so what followed the last
-  // record before mostly follows it again. That saves hashing, and the index's cache misses.
+  // The files of one program list much the same keys in the same order, so the next record is
+  // usually the one that followed the previous record last time. That saves hashing, and the
+  // index's cache misses.
   std::size_t at = state.entries.empty() ? 0 : state.entries[state.last].next;
   if (state.entries.empty() || !matches(at)) {
     const std::uint64_t seed = reinterpret_cast<std::uintptr_t>(state.category.data()) * 0x10001 +

@@ -49,7 +49,7 @@ void AppendFunction(std::span<const perftrack_piece> pieces, std::string& out) {
     out.append(" at ").append(file).append(":");
     AppendPiece(pieces[2], out);
   }
-  // One header is reached by many paths.
+  // A header goes by its file name alone, since different units include it by different paths.
   const bool is_source = file.substr(file.rfind('.') + 1).starts_with('c');
   out.append(1, '\0').append(is_source ? path : file);
 }

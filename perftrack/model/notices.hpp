@@ -7,7 +7,7 @@
 
 namespace perftrack::model {
 
-// For files of version 1 and text dumps, which have no field for it.
+// Files of version 1 and text dumps have no field for missing counts, so their notices must tell.
 inline bool SayCountsAreMissing(std::span<const std::string> notices) {
   return std::any_of(notices.begin(), notices.end(), [](const std::string& notice) {
     return notice.find(" are missing: ") != std::string::npos ||

@@ -64,7 +64,7 @@ std::shared_ptr<detail::SnapshotData> WithoutRecords(const detail::SnapshotData&
       detail::SnapshotData{data.text, {}, {}, data.origin, {}, 0, data.divisor});
 }
 
-// Names the heaviest, for the formats that cannot mark a count.
+// Names the keys with the largest counts, for formats that cannot mark a count as a lower bound.
 std::string LowerBoundNotice(std::span<const Record> marked) {
   constexpr std::size_t kMostNamed = 5;
   const Snapshot keys = Snapshot(marked).SumModules();
@@ -78,8 +78,7 @@ std::string LowerBoundNotice(std::span<const Record> marked) {
   }
   if (keys.size() > kMostNamed) names += fmt::format(" and {} more", keys.size() - kMostNamed);
   return fmt::format(
-      "A key that arrived past a limit has only a lower bound (>=), and the rest is in {}: "
-      "{}.",
+      "A key that arrived past a limit has only a lower bound (>=), and the rest is in {}: {}.",
       model::kOtherKey, names);
 }
 
@@ -162,7 +161,7 @@ Record Snapshot::Find(CategoryName category, std::string_view key, Kind kind) co
       Copies{std::string(found.category), std::string(found.key), found.measures});
   found.category = copies->category;
   found.key = copies->key;
-  // This pointer keeps the text alive too, even an event's, which is null.
+  // This aliasing pointer also keeps the text alive, even for an event, whose measures are null.
   found.measures = {copies, copies->measures.get()};
   return found;
 }

@@ -62,7 +62,8 @@ inline Record RecordFor(const CallNode& node) {
   return {node.category, node.key, node.calls, node.kind, node.module, {}, 0, false, node.context};
 }
 
-// Those with the key and module of a node's record. Several may be in its part of the call tree.
+// The records with the key, module, process and thread of `node`, which is a result of RecordFor.
+// There may be several, since nodes are not split by scope or stack.
 template <class AnyRecord>
 std::span<AnyRecord> RecordsOfNode(std::span<AnyRecord> sorted, const Record& node) {
   const auto before = [](const Record& a, const Record& b) {
@@ -76,7 +77,7 @@ std::span<AnyRecord> RecordsOfNode(std::span<AnyRecord> sorted, const Record& no
   return {first, last};
 }
 
-// For one of RecordsOfNode.
+// Whether a result of RecordsOfNode is also in the node's interval.
 inline bool IsInTreePart(const Record& record, const Record& node) {
   return PartOf(record, Split::kInterval) == PartOf(node, Split::kInterval);
 }

@@ -41,8 +41,7 @@ void PriceWithin(std::span<const Record> events, const CostModel& typical, std::
         1e6 * static_cast<double>(cpu_ns)) {
       origin.notices.push_back(
           fmt::format("{} has no cost: a typical one would come to more processor time than the "
-                      "program is known to have had. "
-                      "Measure it with a scope, or set its cost.",
+                      "program is known to have had. Measure it with a scope, or set its cost.",
                       price.category));
       continue;
     }

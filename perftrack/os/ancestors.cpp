@@ -68,7 +68,7 @@ bool DirectoryWhereSet(std::string_view name, std::string_view value, std::span<
     topmost = next;
   }
   if (topmost == 0) return false;
-  // Its present directory comes second, since `make -C` and scripts change it.
+  // PWD at its start is preferred to its present directory, which `make -C` and scripts change.
   const std::string_view started_in = InitialVariable(topmost, "PWD");
   if (started_in.starts_with('/')) return Join(directory, {started_in});
   const ssize_t size =

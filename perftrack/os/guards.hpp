@@ -41,8 +41,8 @@ class SignalsBlocked : Guard {
   sigset_t blocked_before_;
 };
 
-// Nor can the thread be cancelled, and a write that meets a closed pipe or the file size limit
-// fails without killing the process.
+// Like SignalsBlocked, but the thread also cannot be cancelled, and a write that meets a closed
+// pipe or the file size limit fails without killing the process.
 class Uninterrupted : SignalsBlocked {
  public:
   Uninterrupted();

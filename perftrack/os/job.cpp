@@ -1,6 +1,6 @@
-// A process of its own, the keeper, starts the program and adopts its orphans. The caller could do
-// that too, but could not then tell them from its other children, such as the tee of `2> >(tee
-// log)`.
+// A process of its own, the keeper, starts the program and adopts its orphans. The caller could
+// adopt them itself, but could not then tell them from its other children, such as the process that
+// a shell starts for `2> >(tee log)`.
 #include "perftrack/os/job.hpp"
 
 #include <sys/prctl.h>
@@ -52,8 +52,8 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
     _exit(EXIT_FAILURE);
   }
 
-  // Outside the group it gets no signal that the program has had already. Nor may it hold open a
-  // pipe that the program closes.
+  // The keeper leaves the process group, or it would pass on signals that the program has already
+  // had. It also closes the standard streams, so that it holds no pipe open for the program.
   setpgid(0, 0);
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) == 0) close(stream);

@@ -114,8 +114,8 @@ SpareFile::Tag* SpareFile::Extend(std::size_t size, const Tag* first) {
   void* pages =
       mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, static_cast<off_t>(at));
   if (pages == MAP_FAILED) return nullptr;
-  // This tells readers that the process runs. The open file is shared, so the lock is the
-  // process's.
+  // This tells readers that the process runs. Forked processes share the open file, so this is a
+  // lock of the process and not of the open file.
   if (first == nullptr) LockByte(file, F_SETLK, F_RDLCK, static_cast<off_t>(at));
   auto* tag = static_cast<Tag*>(pages);
   tag->first = first != nullptr ? first->first : at;

@@ -12,7 +12,7 @@
 namespace perftrack::query {
 namespace {
 
-// Whatever the commands, since the two sides often run from different paths.
+// How the runs ended, summed over all commands, since the two sides often run from different paths.
 struct Endings {
   explicit Endings(const Origin& origin) {
     for (const Process& process : origin.processes) {

@@ -11,7 +11,7 @@
 namespace perftrack::query {
 namespace {
 
-// After Per, it is that of the ratios.
+// The size of a change. After Per, that is the change in the ratios.
 model::ChangeSize SizeOf(const Delta& delta) {
   const auto change = [&](Figure figure) {
     if (!delta.per) return std::abs(static_cast<double>(delta.Rise(figure)));
@@ -94,7 +94,7 @@ std::vector<model::RankedPair> Comparison::Rank(std::size_t top, std::optional<O
 std::vector<Delta> Comparison::Standouts(std::size_t first_rank) const {
   constexpr std::size_t kMost = 10;
   constexpr double kLeastFactor = 1.5;
-  // Raw counts would stand out for no more than a longer run.
+  // After Per there are none: Factor compares raw figures, which a longer run alone would raise.
   if (!per().empty()) return {};
   std::vector<std::tuple<double, std::size_t, std::size_t>> found;  // The largest sorts first.
   for (std::size_t rank = first_rank; rank < changes_.size(); ++rank) {

@@ -82,7 +82,7 @@ struct Delta {
 
 Delta KeyDelta(model::RecordPair pair, Splits by);
 
-// Saturates.
+// The product, which stops at the end of the range instead of wrapping.
 Int128 Times(Int128 figure, std::uint64_t factor);
 
 // Of every category and kind on either side, in the order of a snapshot.

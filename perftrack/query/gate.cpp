@@ -207,7 +207,7 @@ Gate::Gate(std::string_view percent, GateOptions options)
 
 Verdict Gate::Judge(const Snapshot& before, const Snapshot& after) const {
   Verdict verdict{.doubts = query::SignsOfBrokenRun(before, after)};
-  // Both may be true zeros, of which no filter can match anything.
+  // Both runs may truly have had no events. A filter that matches nothing then raises no doubt.
   if (before.empty() && after.empty()) return verdict;
 
   std::array sides{model::OneRecordPerKey(before), model::OneRecordPerKey(after)};

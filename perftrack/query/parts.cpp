@@ -69,7 +69,7 @@ std::string OnGrid(std::string_view part, std::int64_t grid_ms) {
   return query::Interval{start_ms, start_ms + grid_ms}.Text();
 }
 
-// Only a side of a difference has a grid.
+// `grid_ms` is given only for a side of a difference, whose parts must line up with the other's.
 Snapshot NameParts(const Snapshot& snapshot, Splits splits, std::optional<std::int64_t> grid_ms) {
   const bool for_diff = grid_ms.has_value();
   query::RequireSplits(snapshot, splits);

@@ -16,7 +16,7 @@ class Remainder {
   // As much of `wanted` as is left. A thread goes by its number, since its name may have changed.
   Snapshot Take(const Snapshot& wanted);
 
-  // It alone has the open calls. No piece has an origin.
+  // What has not been taken. Only this has the open calls. Neither it nor a piece has an origin.
   Snapshot Rest() const;
 
  private:

@@ -8,8 +8,8 @@
 
 namespace perftrack::record {
 
-// What memory is wanted for, as the 32nds of the limit that it may fill. What keeps the totals
-// exact can still be had when the rest is refused.
+// What memory is wanted for. Each value is how many 32nds of the limit may be in use before such a
+// request is refused. So memory that keeps the totals exact is still given when the rest is not.
 enum class Need : std::uint8_t {
   kSplit = 16,     // A part of a key: in one stack, scope or thread.
   kDetail = 28,    // A key that varies, its distribution, or a call path.
@@ -22,7 +22,8 @@ namespace budget {
 
 inline constinit std::atomic<std::uint64_t> spent = 0;
 
-// Whether `size` more bytes would be within the limit. If not, it tells the store's reader.
+// Whether `size` more bytes would be within the limit. If not, it sets a flag in the store, so that
+// reports say so.
 bool Allows(std::size_t size, Need need);
 
 inline void Spend(std::size_t size) { spent.fetch_add(size, std::memory_order_relaxed); }

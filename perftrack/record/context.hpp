@@ -10,7 +10,7 @@ namespace perftrack::record::context {
 // A stack's id above the key id of a scope, as in store::Name.
 using Word = std::uint64_t;
 
-// Takes the time of its life out of the timers that are open.
+// The time for which this object lives is not charged to the open timers.
 class Untimed : os::Guard {
  public:
   Untimed(Shard& shard, bool wanted)
@@ -30,7 +30,7 @@ class Untimed : os::Guard {
   std::uint64_t start_;
 };
 
-// Whether each event needs one. Sites then have no slots, and all go by the hash table.
+// Whether each event needs a context. Sites then have no slots, and all use the hash table.
 inline bool IsWanted() {
   const Splits by = GetSettings().by;
   return by.Has(Split::kScope) || by.Has(Split::kStack);
@@ -38,7 +38,8 @@ inline bool IsWanted() {
 
 std::uint32_t InnermostScope(Shard& shard, std::uintptr_t stack_pointer, bool begins_sample);
 
-// InnermostScope where that is a plain timer or none, with no sampled scope around. Otherwise 0.
+// A quick InnermostScope for the usual case: no sampled scope is open, and the innermost timer, if
+// any, is a plain one (see Frame::plain). In other cases it returns 0.
 PERFTRACK_ALWAYS_INLINE_ std::uint32_t PlainScope(const Shard& shard,
                                                   std::uintptr_t stack_pointer) {
   if (NodeAt(store::Load(shard.thread.shared.mark)).role != store::Role::kRoot) return 0;
@@ -62,8 +63,9 @@ PERFTRACK_ALWAYS_INLINE_ Word Now(Shard& shard, std::uintptr_t stack_pointer, bo
                                       : store::kNoScope);
 }
 
-// The scope in a result of Now has a context of its own, so each level of recursion would have a
-// new id. This puts the id of its key with no context in its place. On the slow path only.
+// In a result of Now, the scope's id includes that scope's own context, so each level of recursion
+// would get a new id. This replaces it with the id of the same key without a context. On the slow
+// path only.
 Word WithBareScope(Shard& shard, Word context);
 
 }  // namespace perftrack::record::context

@@ -54,7 +54,8 @@ void Unkeep(OpenTimers& timers, Frame& frame) {
   frame.keeper = Keeper::kNone;
 }
 
-// Only the timer's address can tell that it is begun again without having ended.
+// Keeps such a frame by its timer's address, to notice if that timer is begun again without having
+// ended.
 void KeepIfWaiting(OpenTimers& timers, Frame& frame) {
   if (frame.caller.home != Home::kElsewhere) return;
   frame.keeper = Keeper::kWaiting;
@@ -142,7 +143,8 @@ bool IsInside(const Frame& inner, const Frame& outer) {
   return frame->keeper == Keeper::kFibers && frame->outer() == &outer;
 }
 
-// Those that a longjmp has left come just before their outer call, at lower addresses.
+// Drops the calls that a longjmp has left inside `outer`. They are at lower addresses, and so come
+// just before it in the order.
 void DropInsideInFiber(Shard& shard, Frame& outer) {
   AddressOrder& fibers = shard.timers.apart->fibers;
   const auto self = fibers.iterator_to(AsOrdered(outer));
@@ -203,12 +205,14 @@ bool IsApart(Shard& shard, const Frame& frame, const Caller& caller, const store
   if (frame.caller.home == Home::kCoroutine) return !IsStillRunning(frame, caller);
   if (frame.caller.home == Home::kStack)
     return IsLeftBehind(shard, VariableOf(frame), caller.stack_pointer);
-  // Such a timer holds all that comes until its end, except another task of the same key.
+  // A timer of PERFTRACK_TIME_BEGIN that is not on the stack contains all that begins before it
+  // ends, except another task of the same key.
   return caller.home == Home::kElsewhere && caller.stack_pointer >= frame.caller.stack_pointer &&
          IsSameKey(*frame.shared.node->body, *body);
 }
 
-// A timer that is begun again was left by a longjmp. What it seemed to hold moves up in the tree.
+// If a timer is begun while it is still open, a longjmp has skipped its end. The calls that seemed
+// to be inside it move up in the tree.
 void DropEarlierCall(Shard& shard, std::uintptr_t variable) {
   OpenTimers& timers = shard.timers;
   AddressOrder& waiting = timers.apart->waiting;

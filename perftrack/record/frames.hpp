@@ -48,16 +48,16 @@ struct Frame {
   Frame* outer() const { return reinterpret_cast<Frame*>(shared.outer); }
 
   store::Frame shared;
-  // For a call on the thread's own stack that needs nothing more, the address of its timer. The
-  // fast paths serve those alone, and of the fields below set only the caller's code and stack
-  // pointer. Otherwise this is 0.
+  // A call is "plain" if its timer is on the thread's own stack and it has its own path in the call
+  // tree. This is then the timer's address, and otherwise 0. The fast paths serve only plain calls.
+  // Of the fields below, they set only the caller's code and stack pointer.
   std::uintptr_t plain;
   Caller caller;
   Keeper keeper;
   std::uintptr_t position;                     // Its address in an AddressOrder.
   std::array<std::uintptr_t, 2> frame_record;  // What a coroutine's function frame held.
   Frame* next;
-  // See InnermostScope. The second holds if the first is this call's serial.
+  // For InnermostScope. `sample_around` is valid only if `noted_serial` is this call's serial.
   std::uint64_t noted_serial;
   const store::Node* sample_around;
 };
@@ -86,7 +86,8 @@ struct TimerCosts {
 };
 
 struct OpenTimers {
-  // The clock's epoch if the fast paths may run. Otherwise it has this bit too, or is kBusy.
+  // `state` is the clock's epoch if the fast paths may run. With any clock but the processor's
+  // counter, it also has this bit. While the frames are being changed, it is kBusy.
   static constexpr std::uint64_t kOtherClock = std::uint64_t{1} << 32;
   static constexpr std::uint64_t kBusy = std::uint64_t{1} << 33;  // A signal handler must keep out.
 
@@ -104,8 +105,8 @@ struct OpenTimers {
   Frame root;                  // Stands for no timer.
 };
 
-// The open call that the caller is inside, or the root. It tidies away those that it finds are over
-// or waiting, and sets `caller.home`.
+// The open call that the caller is inside, or the root. It takes calls that are over or waiting off
+// the chain, and sets `caller.home`.
 Frame& FindOuter(Shard& shard, Caller& caller, const store::Body& body);
 
 // The same for an event, or null. It changes nothing.
@@ -114,17 +115,19 @@ Frame* OpenTimerAround(Shard& shard, std::uintptr_t stack_pointer);
 // A frame for a call inside `outer`, or null without memory. Its call and time are yet to be set.
 Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer);
 
-// Takes a frame of this shard whose call has ended, after those that were left inside it.
+// For a frame of this shard whose call has ended. LeaveInside drops or detaches the calls that are
+// still open inside it, and FreeFrame then recycles it.
 void LeaveInside(Shard& shard, Frame& frame);
 void FreeFrame(Shard& shard, Frame& frame);
 
-// The same from another thread, which has cleared its serial. `owes_credit` is as in store::Credit.
+// FreeFrame from another thread, which has already cleared the frame's serial. `owes_credit` is as
+// in store::Credit.
 void ReturnFrame(Frame& frame, bool owes_credit);
 
-// When the clock changes.
+// Drops or detaches every open call on the chain, as when the clock changes.
 void LeaveAllFrames(Shard& shard);
 
-// When the thread ends. In C, pthread_exit ends no scope.
+// Ends the timers that are still open when the thread ends. In C, pthread_exit does not.
 void EndOpenTimers(Shard& shard);
 
 // Whether `address` is above the caller's stack pointer on the same stack, which is a fiber's.

@@ -32,8 +32,8 @@ namespace {
 
 // It stands just before the memory that is handed out.
 struct Label {
-  // A pool's link is in the same place. A thread that lost the race for the block may still read
-  // it.
+  // A free block keeps its pool's link in this word. It is atomic because a thread that lost the
+  // race for the block may still read it.
   std::atomic<std::size_t> block_size;
   std::size_t offset;  // Of the memory, from the start of its block.
 };
@@ -42,9 +42,10 @@ constexpr std::size_t kAlignment = sizeof(Label);
 constexpr std::size_t kLargestPooled = std::size_t{128} << 10;
 constexpr std::size_t kRefill = std::size_t{32} << 10;
 
-// A sanitizer has to see each allocation. And the old std::string shares its text with its copies,
-// so the C++ library might free what was allocated here. But the slow path may be in a signal
-// handler, and frees all that it allocates.
+// The host's heap is used in two cases. A sanitizer has to see each allocation. And the old ABI's
+// std::string shares its text with its copies, so the C++ library might free what was allocated
+// here. The slow path never uses it, since it may run in a signal handler. That is safe because it
+// frees all that it allocates before it ends.
 bool UsesHostHeap() {
   return (!_GLIBCXX_USE_CXX11_ABI || &__asan_address_is_poisoned != nullptr ||
           &__tsan_acquire != nullptr) &&

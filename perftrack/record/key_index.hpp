@@ -15,7 +15,7 @@ std::uint32_t Find(const store::Name& name);
 // pointer to the cell.
 std::uint32_t Add(const store::Cell& cell);
 
-// Of the names that have a context, or of the others. Each sort has the limit to itself.
+// How many names have a context, or how many have none. The limit on keys applies to each.
 std::uint32_t Size(bool in_context);
 
 // In a forked child.

@@ -7,10 +7,9 @@
 
 namespace perftrack::record {
 
-// With a signature, it adds a cell that the signature will find. Past a limit it gives the target
-// of
-// "(other)", unless the key has proved heavy. If even that fails, it
-// counts the event as dropped and gives null.
+// The target of a key in this shard. With a signature, it adds a cell that the signature will find.
+// Past a limit it gives the target of "(other)", unless the key has proved frequent. If even that
+// fails, it counts the event as dropped and gives null.
 void* TargetOf(Shard& shard, const store::Name& name, Need need,
                const Signature* signature = nullptr);
 

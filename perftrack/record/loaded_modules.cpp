@@ -1,6 +1,5 @@
 // Every site reads perftrack_v1_tracking, and no other code of the headers does. So a module has
-// sites if that is among the names of its dynamic symbols, and the sites need do nothing to be
-// found.
+// sites if that name is among its dynamic symbols. Sites therefore need not register themselves.
 #include "perftrack/record/loaded_modules.hpp"
 
 #include <link.h>

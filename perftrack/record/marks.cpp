@@ -1,4 +1,5 @@
-// The sampled scopes that the inline code leaves: new paths, recursion, and ends out of turn.
+// The cases of sampled scopes that the inline code leaves to the library: new paths, recursion, and
+// ends out of turn.
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/observer.hpp"
 #include "perftrack/record/paths.hpp"

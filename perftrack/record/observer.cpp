@@ -121,7 +121,8 @@ void Look(std::uint64_t now, std::uint64_t elapsed, std::uint64_t late) {
   }
 }
 
-// A look that is not at a random moment may be typical of nothing, so all of it counts as late.
+// A look that is not at a random moment may be biased, so all of its time counts as lateness, which
+// widens the margin.
 void LookNow(bool at_random) {
   const std::lock_guard lock(state.looking);
   if (state.by_hand) return;
@@ -135,8 +136,8 @@ void LookNow(bool at_random) {
   storage::NoteRunning(now);
 }
 
-// Has the next scope of each idle thread call Wake. Says whether none has begun since the last
-// call.
+// Arranges for the next scope of each idle thread to call Wake. Returns true if no scope has begun
+// since the last call of this function.
 bool ArmAlarms() {
   bool idle = true;
   for (Shard* shard = FirstShard(); shard != nullptr; shard = shard->Next()) {
@@ -148,7 +149,8 @@ bool ArmAlarms() {
   return idle;
 }
 
-// When it returns it is the last thread, and the C library then ends the process.
+// The observer's loop. It returns only once this is the last thread, and the C library then ends
+// the process.
 void* Run(void*) {
   pthread_setname_np(pthread_self(), "perftrack");
   state.has_begun = 1;

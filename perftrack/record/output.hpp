@@ -35,10 +35,10 @@ bool CanBeReplaced();
 // The name, without an extension, of this process's files.
 std::string_view FileStem();
 
-// Once the snapshot that replaces the store is in place.
+// Removes the live file and any mark of loss, once the snapshot that replaces them is in place.
 void Replaced();
 
-// At exit: leaves nothing behind that was made in vain.
+// At exit: removes the spare file, and a directory that this process made, if they are unused.
 void Tidy();
 
 // In a forked child: lets go of the parent's live file.

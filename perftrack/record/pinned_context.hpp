@@ -10,7 +10,7 @@
 // This thread's scope and stack, or 0 if neither is recorded.
 PERFTRACK_EXTERN_ std::uint64_t perftrack_private_context() noexcept;
 
-// Has a result of that stand for them, until this is given 0.
+// Records this thread's events in `context`, a result of the function above, until it is given 0.
 PERFTRACK_EXTERN_ void perftrack_private_pin_context(std::uint64_t context) noexcept;
 
 #endif  // PERFTRACK_RECORD_PINNED_CONTEXT_HPP_

@@ -30,8 +30,8 @@ struct ReadingLock {
   os::Unsanitized unsanitized;
 };
 
-// No module is named meanwhile, so the view has the module of each of its keys. Otherwise an
-// interval could take a key's counts for good under the module "(other)".
+// The lock keeps new modules out, so the view has the name of every key's module. Otherwise an
+// interval could report a key under the module "(other)", and the reset would make that final.
 store::View ViewWithAllModules() {
   const Lock lock;
   return storage::View();

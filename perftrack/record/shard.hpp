@@ -37,8 +37,8 @@ struct VmSampling {
   std::uint64_t steps_after;  // From the next sample to the end of its period.
 };
 
-// It is itself the first item of its first block. Only its thread may change it, and only inside a
-// SlowPath may it add anything.
+// The struct is itself the first item of the shard's first block. Only its thread may change it,
+// and only inside a SlowPath may it add anything.
 struct Shard {
   static Shard* Create(std::uint32_t number = 0);
 
@@ -154,7 +154,7 @@ class SlowPath : os::KeepErrno {
   bool outermost_;
 };
 
-// SlowPath::OwnShard, which is quick once the thread has one.
+// Like SlowPath::OwnShard, but quick once the thread has a shard.
 inline Shard* OwnShard() {
   return PERFTRACK_LIKELY_(Shard::Current().is_owned()) ? &Shard::Current() : SlowPath().OwnShard();
 }
@@ -165,7 +165,8 @@ void ReadThreadNames();
 // The newest of the threads' shards, which leads to the rest. Any thread; it takes no lock.
 Shard* FirstShard();
 
-// These are for the calling thread's shard. The first learns one step more of its stack.
+// These two take the calling thread's shard. LearnStack finds the bounds of the thread's stack. If
+// it can guess the top part cheaply it does only that, and finds the whole at the next call.
 void LearnStack(Shard& shard);
 inline bool IsOnOwnStack(Shard& shard, std::uintptr_t address) {
   if (shard.stack_knowledge == StackKnowledge::kNone) LearnStack(shard);
@@ -174,7 +175,7 @@ inline bool IsOnOwnStack(Shard& shard, std::uintptr_t address) {
   return shard.stack.Holds(address);
 }
 
-// Has the C library tell when threads end. Call it as early as possible.
+// Asks the C library to report the end of each thread. Call it as early as possible.
 void WatchThreads();
 // Does so for the calling thread, even if it never records.
 void WatchThisThread();

@@ -12,15 +12,15 @@ namespace perftrack::record {
 
 using Pieces = std::span<const perftrack_piece>;
 
-// The fields of a site's tag. Its cells have the same, with the first two added.
+// The fields of a site's tag. A cell's tag is that of its site, plus the shape and kHasCategory.
 namespace tag {
 // Bits 0 to 15 are the shape of the last piece.
 constexpr std::uint64_t kHasCategory = 1 << 16;  // It is not the site's usual one.
 constexpr std::uint64_t kIgnored = 1 << 17;      // The usual category is not among those chosen.
 constexpr std::uint64_t kInContext = 1 << 18;    // Its signatures end in a context.
 constexpr unsigned kIdShift = 19;
-// A string that is read-only, such as a type's name, is known by its address alone. Once a term of
-// the signature has been a string that is not, it has a bit set here, and goes by its text.
+// A string that is read-only, such as a type's name, is known by its address alone. Once a term has
+// been given a writable string, its bit is set here, and it is compared by text from then on.
 constexpr unsigned kByTextShift = 48;
 constexpr std::size_t kTermsByAddress = 15;
 
@@ -53,7 +53,7 @@ struct Term {
     return {nullptr, piece.value, kWord + static_cast<unsigned>(model::TypeOf(piece)), {}};
   }
 
-  // No piece has its shape.
+  // Its shape differs from that of any piece, so the two are never confused.
   PERFTRACK_ALWAYS_INLINE_ static Term OfContext(std::uint64_t context) {
     return {nullptr, context, kWord + PERFTRACK_TYPES_, {}};
   }

@@ -55,7 +55,7 @@ void TakeSlots(perftrack_site& site, std::size_t width, Row row) {
   store::Store(site.slot, first, store::kRelease);
 }
 
-// The site's first slot in this shard, whose slots it makes reach all that are taken; or null.
+// Grows the shard's slots to cover all that are taken, and returns the site's first slot, or null.
 std::uint64_t* Reach(Shard& shard, const perftrack_site& site) {
   const std::uint32_t slot = store::Load(site.slot, store::kAcquire);
   if (slot == UINT32_MAX) return nullptr;

@@ -18,10 +18,11 @@ store::Block* TakeBlock(std::size_t size, Need need);
 bool Open();
 bool IsOpen();
 
-// Until the store is open this is one in memory, which the store's own then starts as a copy of.
+// Until the store is open, this is a stand-in. The real header takes over its flags, its count of
+// dropped calls and its start time.
 store::Header& Header();
 
-// Of a store that is open.
+// The store must be open.
 store::View View();
 
 void Flag(store::Flags flag);

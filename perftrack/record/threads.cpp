@@ -136,8 +136,9 @@ void ReadThreadNames() {
 
 Shard* FirstShard() { return all_shards; }
 
-// Reading /proc takes longer than a short thread lives. One that starts where the shard's last did
-// has most likely got that stack again, but it may have another of a different size.
+// Reading /proc takes longer than a short thread lives. If this thread's stack has the same top as
+// that of the shard's previous thread, it is most likely the same stack. Its size may still differ,
+// so only the top part is trusted.
 void LearnStack(Shard& shard) {
   constexpr std::uintptr_t kTopSize = 64 << 10;
   if (shard.stack_knowledge == StackKnowledge::kNone && shard.stack.high == pthread_self()) {
@@ -153,7 +154,8 @@ void LearnStack(Shard& shard) {
 
 void WatchThreads() {
   os::RememberMainThread();
-  // Setting a later key calls malloc, which a signal handler may have interrupted.
+  // glibc has room for 32 keys in each thread. Setting a later one calls malloc, which a signal
+  // handler may have interrupted.
   constexpr pthread_key_t kKeysInEachThread = 32;
   has_exit_key = pthread_key_create(&exit_key, EndThread) == 0 && exit_key < kKeysInEachThread;
 }

@@ -1,7 +1,7 @@
 // Beginning and ending timers.
 //
-// A thread's timers read the clock less what its timers have cost so far, which takes that cost out
-// of the calls around them.
+// Each thread adds up what its timers have cost so far, and subtracts that from every reading of
+// the clock. So a timer's cost is left out of the calls around it.
 #include "perftrack/os/process.hpp"
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/lock.hpp"
@@ -18,7 +18,8 @@ using store::Store;
 // Past the limit on paths, one is added each time that folded calls have taken this long.
 constexpr std::uint64_t kHeavyNs = 1'000'000;
 
-// Set in a timer's `frame` if that is not its own, but the one that it began beside.
+// Set in a timer's `frame` if that is the frame of another call, which this one overlaps. See
+// BeginBeside.
 constexpr std::uintptr_t kBeside = 1;
 
 PERFTRACK_ALWAYS_INLINE_ void SetState(OpenTimers& timers, std::uint64_t state) {
@@ -74,7 +75,8 @@ PERFTRACK_ALWAYS_INLINE_ void AddCost(Shard& shard, std::uint64_t ticks) {
   Store(shard.thread.timer_ticks, shard.thread.timer_ticks + ticks);
 }
 
-// `elsewhere` is what another shard's counters have of it.
+// Adds the time of a call that has ended. `elsewhere` is the part of it that a reset has already
+// counted in another shard.
 PERFTRACK_ALWAYS_INLINE_ void AddCall(Node& node, std::uint64_t ticks, std::uint64_t ns,
                                       std::uint64_t inner_ns, const store::Credit& elsewhere = {}) {
   PERFTRACK_ADD_(node.self_ns.count, ns - inner_ns - elsewhere.self_ns);
@@ -100,7 +102,8 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t DurationOf(const Shard& shard, const Fram
   return std::max(shard.timers.clock.Nanoseconds(ticks), frame.shared.inner_ns);
 }
 
-// Timers of no key, which no reader counts, show what one costs here.
+// Measures what a timer costs on this machine, by running timers that have no key. No reader counts
+// those.
 [[gnu::noinline]] TimerCosts MeasureCosts(Shard& shard) {
   auto* body = static_cast<Body*>(OnSlowPath([](Shard& own) {
     return own.Add<Body>(store::Type::kBody, store::kNoKey, 0, Need::kDetail,
@@ -189,8 +192,9 @@ void BeginApart(Shard& shard, perftrack_timer& timer, Body& body) {
   timer.start = clock.Read();
 }
 
-// For a call that may only overlap `outer`, which has its key. If the same code began both, it
-// does. Otherwise it may be recursion that was inlined, and is timed only if it outlasts `outer`.
+// For a call that has the key of `outer`, and may be either recursion or a separate task that
+// overlaps it. If the same code began both, it is a task. Otherwise it may be recursion that was
+// inlined, and is timed only if it outlasts `outer`.
 void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& outer,
                  const void* code) {
   const bool is_task = code == outer.caller.code;
@@ -228,7 +232,7 @@ void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& oute
     storage::Flag(store::kDoubtfulRecursion);
   CountCall(position.node);
   Frame* frame = repeats ? nullptr : OpenFrame(shard, caller, outer);
-  // This way in costs more than was measured, so it is timed.
+  // This slow route costs more than MeasureCosts found, so its own time is added to the cost.
   if (entered != 0) AddCost(shard, Clock::Elapsed(entered, timers.clock.Read()));
   if (repeats) return AddCost(shard, timers.costs.recursive);
   if (frame == nullptr) return storage::Count(storage::Header().untimed);
@@ -310,7 +314,8 @@ void EndOwn(Shard& shard, Frame& frame) {
   EndApart(timer, frame);
 }
 
-// Whether the call is on the thread's own stack, inside a plain one, and has a frame waiting.
+// Whether the fast path can serve the call: it is on the thread's own stack, the call around it is
+// plain, and a free frame is at hand.
 PERFTRACK_ALWAYS_INLINE_ bool IsPlain(const Shard& shard, const perftrack_timer& timer,
                                       std::uintptr_t stack_pointer) {
   if (PERFTRACK_UNLIKELY_(shard.timers.state != clock_epoch.load(std::memory_order_relaxed)))

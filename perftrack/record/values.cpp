@@ -1,5 +1,5 @@
-// The values that the inline code leaves. A key's first values go into logs as they are, which
-// takes little memory. If it has many, the rest go into buckets.
+// The values that the inline code leaves to the library. A key's first values go into logs as they
+// are, which takes little memory. If it has many, the rest go into buckets.
 #include <cmath>
 
 #include "perftrack/model/arithmetic.hpp"
@@ -74,7 +74,8 @@ bool TryBuckets(Body& body, std::int64_t value) {
   perftrack_buckets& shared = buckets->shared;
   const auto bits = static_cast<std::uint64_t>(value);
   PERFTRACK_ADD_(shared.sum_low, bits);
-  // The sum's low word, less the value, is within reach of the high part that goes with it.
+  // `sum_high` still matches the low word as it was before this value, so the whole sum is rebuilt
+  // from that.
   const Int128 sum =
       store::SumOf(buckets->sum_high, PERFTRACK_LOAD_(shared.sum_low) - bits) + value;
   Store(buckets->sum_high, static_cast<std::int64_t>(sum >> 62), kRelease);

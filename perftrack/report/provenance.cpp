@@ -105,8 +105,8 @@ std::string TimerCostLine(const Snapshot& snapshot) {
   std::string line =
       fmt::format("One timer costs {}, which has been taken out of the timers around it.",
                   text::Duration(cost));
-  // The processor does some of a call's work during its timer's readings, and that is taken out
-  // too.
+  // The processor overlaps some of a call's work with its timer's readings of the clock.
+  // Subtracting the timer's cost also removes that work, which matters for very short calls.
   constexpr double kLeastShare = 0.15;
   double taken_ns = 1e6;
   const Record* shortest = nullptr;

@@ -100,7 +100,7 @@ enum class Type : std::uint16_t {
   kBinary,
   kStack,
   kThreadName,
-  // Only an Item, which starts each further block of a thread that has a number. Its id is that.
+  // A bare Item at the start of each further block of a numbered thread. Its id is that number.
   kOwner,
 };
 
@@ -150,8 +150,8 @@ struct StoredName {
   std::uint16_t key_size : 15;
   std::uint16_t has_context : 1;
   std::uint16_t category_size : 15;
-  // Set in the first cell of a key that was named past a limit, so its first uses are in
-  // "(other)".
+  // Set in the first cell of a key that got its name only after a limit was met. Its first uses are
+  // in "(other)".
   std::uint16_t late : 1;
 };
 
@@ -303,8 +303,8 @@ struct Thread {
   Node resting;  // Takes the root's place as the mark, to have the next scope wake the observer.
 };
 
-// The time of an open call that the last reset has put into baselines. The counters must come to
-// hold it too, even if the call never adds its time to them.
+// The time of an open call that the last reset has already added to the baselines. The counters
+// must get this much even if the call is dropped, or they would stay below their baselines.
 struct Credit {
   std::uint64_t serial;  // Of that call.
   std::uint64_t owed;    // 1 if another thread has ended it, and the counters still lack this.

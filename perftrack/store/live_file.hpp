@@ -12,10 +12,9 @@ namespace perftrack::store {
 bool IsLiveFile(std::string_view first_bytes);
 
 // `chunks` are a whole live file, or one store's parts of a spare file. They are aligned to 8, and
-// may be in a shared mapping that is still being written.
-// Throws Error with the place and cause, but not the file's name. The snapshot has only the costs
-// that the process had set or measured.
-// If it is `running`, its open timers have their time until now.
+// may be in a shared mapping that is still being written. If the process is `running`, its open
+// timers have their time until now. The snapshot has only the costs that the process had set.
+// Throws Error with the place and cause, but not the file's name.
 Snapshot ReadLiveFile(std::span<const std::string_view> chunks, bool running);
 
 }  // namespace perftrack::store

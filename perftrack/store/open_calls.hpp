@@ -23,7 +23,7 @@ class OpenCalls {
         outer->second.time.self_ns -= ns;
     }
     for (auto& [frame, call] : calls_) {
-      // Only now, so that it has each inner call that was seen to have ended.
+      // `inner_ns` is read last, so that it includes each inner call that was seen to have ended.
       call.time.self_ns -= Load(frame->inner_ns);
       if (reading.options.reset) NoteCredit(*frame, call.time);
       AddParts(*frame, call);
@@ -71,7 +71,8 @@ class OpenCalls {
     Store(frame.credit.ticks, time.ticks);
     Store(frame.credit.ns, time.ns);
     Store(frame.credit.self_ns, time.self_ns);
-    // A call that is dropped from here on sees this, and one that was dropped is seen to be.
+    // With seq_cst, either the thread that drops this call sees the credit, or this reader sees
+    // that the call was dropped.
     Store(frame.credit.serial, time.serial, std::memory_order_seq_cst);
   }
 

@@ -35,8 +35,7 @@ void NoteLimits(Reading& reading, bool has_other, Origin& origin) {
   if ((flags & kKeyLimitMet) != 0 && has_other) {
     notices.push_back(
         fmt::format("The limit of {} keys was met, so further keys are counted as {}, unless they "
-                    "prove frequent. "
-                    "PERFTRACK_MAX_KEYS raises it.",
+                    "prove frequent. PERFTRACK_MAX_KEYS raises it.",
                     header.max_keys, model::kOtherKey));
   }
   if ((flags & kSplitLimitMet) != 0) {

@@ -92,8 +92,7 @@ class ScopeReader {
             (Load(view_.header().flags) & (kMemoryLimitMet | kSystemRefusedMemory)) != 0
                 ? "For lack of memory, the call tree shows the time of some paths in their callers."
                 : "A thread met the limit on call paths, so the call tree shows the time of the "
-                  "lightest "
-                  "ones in their callers.");
+                  "lightest ones in their callers.");
       return self_ns;
     }
     // Direct recursion, and what a filler stands for, add to the node above.
@@ -183,9 +182,8 @@ class ScopeReader {
     if ((flags & kScopesOverlapped) != 0) {
       reading_.notices.emplace_back(
           "Some sampled scopes overlapped or ended out of turn, as with coroutines, fibers or "
-          "longjmp. A "
-          "thread's time then went to the one that began last, so others may lack theirs. Use "
-          "timers for such scopes.");
+          "longjmp. A thread's time then went to the one that began last, so others may lack "
+          "theirs. Use timers for such scopes.");
     }
   }
 

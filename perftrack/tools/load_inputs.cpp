@@ -30,7 +30,8 @@ bool IsJson(const std::string& path) {
   return boost::algorithm::iends_with(path, ".json", std::locale::classic());
 }
 
-// A full disk or a power cut leaves them. Nothing is lost if the live file is still there.
+// A full disk or a power cut can leave an empty snapshot. Nothing is lost if the live file is still
+// there.
 void SkipEmptySnapshots(std::set<std::string>& paths, Listing& listing) {
   std::vector<std::string> empty;
   for (const std::string& path : paths) {

@@ -108,7 +108,8 @@ class Runner {
     return noted.Build();
   }
 
-  // It adds no run. If the command recorded nothing itself, its arguments are not kept.
+  // How the command ended, as a Process with 0 runs, so that it is not counted twice. If the
+  // command recorded nothing itself, its arguments are not kept.
   Process EndedProcess(const Origin& recorded, int wait_status) const {
     Process ended{.host = os::HostName().data(), .command = {command_.front()}, .runs = 0};
     for (const Process& process : recorded.processes) {

@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kFewestToFold = 64;
 constexpr std::chrono::milliseconds kBetweenFolds(200);
-// Readings of a series that would take more of a core than one part in this are left out.
+// Readings of a series are spaced at least this many times their own cost apart, so that they take
+// at most a tenth of a core.
 constexpr int kTimePerReading = 10;
 
 fs::path MakePrivateDirectory(const fs::path& parent) {

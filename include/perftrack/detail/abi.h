@@ -28,7 +28,8 @@ enum {
   PERFTRACK_BUILT_IN_,   // The name of one of perftrack::Categories.
   PERFTRACK_TYPE_NAME_,  // A mangled one.
   PERFTRACK_FUNCTION_,   // A __PRETTY_FUNCTION__. The next two pieces are its file and line.
-  // A string in an array may fill it, so its type has the array's size times this added.
+  // A string may fill its array and have no zero byte. So the type of such a piece also holds the
+  // array's size: it is PERFTRACK_STRING_ + size * PERFTRACK_TYPES_.
   PERFTRACK_TYPES_ = 16
 };
 
@@ -60,7 +61,8 @@ struct perftrack_site {
   uint8_t route;
   uint16_t module_id;  // This and the last three fields are the library's.
   const char* module;  // Null for the name of the file that holds this struct.
-  // Once the library knows the site's fixed pieces, this is its category, if that cannot change.
+  // The category of the site's first call, if its text cannot change. The library sets it once it
+  // knows the fixed pieces.
   struct perftrack_piece category;
   uint64_t tag;
   const void* fixed;
@@ -101,7 +103,8 @@ struct perftrack_buckets {
   uint64_t span;  // Values from `min` on, and below `min + span`, change neither extreme.
   uint64_t sum_low;
   // The newest value is counted in this bucket only when the next one comes, and readers add it
-  // themselves. A store whose address is known late holds up the loads and clock readings after it.
+  // themselves. A bucket's address is slow to compute, and a store to it would stall the loads and
+  // clock readings that follow.
   uint64_t* newest;
   struct perftrack_octave* octaves[64];  // Of the values from 0 on.
 };
@@ -136,7 +139,7 @@ PERFTRACK_EXTERN_ unsigned char perftrack_v1_tracking;
 PERFTRACK_ENTRY_ void* perftrack_v1_find(struct perftrack_site* site,
                                          const struct perftrack_piece* pieces, size_t count,
                                          unsigned fixed) PERFTRACK_NOEXCEPT_;
-// A site whose `category` is the present one may pass only the pieces that vary.
+// If a call's category is the one in `site->category`, it may pass only the pieces that vary.
 PERFTRACK_ENTRY_ void* perftrack_v1_find_one(struct perftrack_site* site,
                                              struct perftrack_piece only) PERFTRACK_NOEXCEPT_;
 PERFTRACK_ENTRY_ void* perftrack_v1_find_two(struct perftrack_site* site,
@@ -161,9 +164,10 @@ PERFTRACK_ENTRY_ void perftrack_v1_count_pair(
     struct perftrack_site* site, struct perftrack_piece category, struct perftrack_piece first,
     struct perftrack_piece second, const struct perftrack_names* names) PERFTRACK_NOEXCEPT_;
 
-// Events that would take their count past 2^63.
+// Adds events that would take their count past 2^63.
 PERFTRACK_ENTRY_ void perftrack_v1_add_excess(void* target, uint64_t count) PERFTRACK_NOEXCEPT_;
-// A value that is new in range or octave, is negative, or is among the first of its key.
+// Adds a value that the inline code cannot: a new min or max, one in a new octave, a negative one,
+// or one of its key's first.
 PERFTRACK_ENTRY_ void perftrack_v1_add_rare_value(void* target, int64_t value) PERFTRACK_NOEXCEPT_;
 // A count or a value that is a DOUBLE piece, and may need rounding.
 PERFTRACK_ENTRY_ void perftrack_v1_add_real(void* target, int kind,

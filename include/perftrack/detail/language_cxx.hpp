@@ -116,16 +116,17 @@ bool ReadAddress(const Names&, const char&) noexcept {
   return false;
 }
 
-// No type tells a literal from another array, but the source text does. This is a byte that
-// describes one argument of a macro: 0 if there is none, the size of its array if it is spelled as
-// a plain literal, and otherwise 255.
+// A string literal has the same type as any other const array, so only the source text tells them
+// apart. This is a byte that describes one argument of a macro: 0 if there is none, the size of its
+// array if it is spelled as a plain literal, and otherwise 255.
 template <std::size_t kSize>
 constexpr uint64_t Spelling(const char (&source)[kSize]) noexcept {
   return kSize == 1 ? 0 : source[0] == '"' && kSize < 255 ? kSize - 2 : 255;
 }
 
-// A bit for each piece that is the literal which its spelling says. Where the pieces and the
-// spellings do not pair up, as with a comma in a template's arguments, only the top bit is set.
+// A bit for each piece that is a string literal: it is spelled as one, and its array has the size
+// that the spelling implies. Where the pieces and the spellings do not pair up, as with a comma in
+// a template's arguments, only the top bit is set.
 template <uint64_t kSpellings, class... Pieces>
 struct Literals : std::integral_constant<unsigned, kSpellings == 0 ? 0 : 1U << 31> {};
 template <uint64_t kSpellings, class Piece, class... Rest>

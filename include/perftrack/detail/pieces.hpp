@@ -79,7 +79,8 @@ PERFTRACK_ALWAYS_INLINE_ Piece DynamicTypeName(const T& object) noexcept {
   static_cast<void>(object);
   return perftrack_pointer(typeid(object).name(), PERFTRACK_TYPE_NAME_);
 #else
-  // By the Itanium ABI. It is there if the class itself was compiled with RTTI.
+  // The Itanium ABI puts the type_info just before the vtable's entries. It is null unless the
+  // class itself was compiled with RTTI.
   const void* address = &reinterpret_cast<const char&>(object);
   const std::type_info* type =
       std::is_polymorphic<T>::value

@@ -16,8 +16,8 @@
 #define PERFTRACK_NEW_SITE_(kind, route) \
   { UINT32_MAX, kind, route, 0, PERFTRACK_MODULE_, {0, -PERFTRACK_SIGNED_}, 0, PERFTRACK_NULL_ }
 
-// Volatile gives the same instructions as a relaxed atomic, after which GCC would reload all of the
-// caller's variables.
+// Volatile gives the same instructions as a relaxed atomic. The atomic would also make GCC reload
+// all of the caller's variables afterwards.
 #ifdef PERFTRACK_TSAN_
 #define PERFTRACK_LOAD_(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
 #define PERFTRACK_STORE_(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELAXED)
@@ -108,8 +108,9 @@ PERFTRACK_INLINE_ void* perftrack_cached_target(size_t slot) {
   return PERFTRACK_BITS_(void*, PERFTRACK_BITS_(uint64_t*, slots + 1)[slot]);
 }
 
-// The other route, which is one call. `count` and `fixed` are constants, so the choices here leave
-// no code. The library gets a copy in `spare`, which lets the pieces themselves stay in registers.
+// The route of a key that varies, which is one call to the library. `count` and `fixed` are
+// constants, so the choices here leave no code. The library gets a copy in `spare`, which lets the
+// pieces themselves stay in registers.
 PERFTRACK_INLINE_ void* perftrack_find(struct perftrack_site* site,
                                        const struct perftrack_piece* pieces,
                                        struct perftrack_piece* spare, size_t count,
@@ -152,7 +153,7 @@ PERFTRACK_INLINE_ int perftrack_try_pair(struct perftrack_site* site, size_t fir
          perftrack_try_count(PERFTRACK_LOAD_(site->slot), first * size + second);
 }
 
-// What is done to a target, which may be null.
+// Counts one event at a target, unless that is null.
 
 PERFTRACK_INLINE_ void perftrack_add_event(void* target) {
   if (PERFTRACK_LIKELY_(target)) PERFTRACK_ADD_(*PERFTRACK_CAST_(uint64_t*, target), 1);
@@ -171,7 +172,8 @@ PERFTRACK_INLINE_ size_t perftrack_octave_of(uint64_t bits) {
 #endif
 }
 
-// Counts the newest value, and puts this one in its place. The sum must have it already.
+// Counts the previous value in its bucket, and remembers the bucket of this one for next time. The
+// caller has already added this one to the sum.
 PERFTRACK_INLINE_ void perftrack_make_newest(struct perftrack_buckets* buckets,
                                              struct perftrack_octave* octave, uint64_t magnitude) {
   uint64_t* const earlier = PERFTRACK_LOAD_(buckets->newest);
@@ -190,7 +192,7 @@ PERFTRACK_INLINE_ void perftrack_add_value(void* target, int64_t value) {
   struct perftrack_buckets* const buckets =
       PERFTRACK_CAST_(struct perftrack_body*, target)->buckets;
   const uint64_t bits = PERFTRACK_CAST_(uint64_t, value);
-  // For the bits of a negative value this is null.
+  // This is null for a negative value, which the library then handles.
   struct perftrack_octave* const octave = buckets->octaves[perftrack_octave_of(bits)];
   // The library keeps the rest of the sum, and must see each change in the top two bits.
   if (PERFTRACK_UNLIKELY_(!octave) ||

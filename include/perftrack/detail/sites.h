@@ -130,8 +130,7 @@
 
 #else  // PERFTRACK_ENABLED
 
-// Compiles the expression, so that it is checked and its variables count as used, and never runs
-// it.
+// Compiles the expression but never runs it, so it is checked and its variables count as used.
 #define PERFTRACK_NEVER_(...)   \
   do {                          \
     if (0) (void)(__VA_ARGS__); \

@@ -22,7 +22,8 @@ struct PERFTRACK_CXX_API Breach {
   double limit = 0;  // In percent.
   // The old total of the category, if the limit is a share of that, as it is for a new key.
   std::optional<Int128> old_total{};
-  // After Per, for a figure that adds up: its name and its two counts. It is the ratio that rose.
+  // After Per, a count, sum or time is checked as a ratio. These are then the divisor's name and
+  // its count on each side.
   std::string divisor{};
   std::uint64_t divisor_before = 1;
   std::uint64_t divisor_after = 1;

@@ -24,7 +24,7 @@ PERFTRACK_CXX_API Snapshot Window(const Snapshot& snapshot, std::chrono::millise
 // group. Equal keys add up. A scope inside another of its new key adds nothing to that one's total.
 PERFTRACK_CXX_API Snapshot Group(const Snapshot& snapshot, const std::string& pattern);
 
-// Has reports, differences and the gate also divide by the count of `divisor`, which is
+// Makes reports, differences and the gate also divide by the count of `divisor`, which is
 // "CATEGORY" or "CATEGORY/KEY". The result keeps that count through filters, but not a merge.
 PERFTRACK_CXX_API Snapshot Per(const Snapshot& snapshot, std::string_view divisor);
 
@@ -47,7 +47,7 @@ class PERFTRACK_CXX_API Divisors {
   std::shared_ptr<const Index> index_;
 };
 
-// All but the name put the largest first. Numbers in names sort by their value.
+// Every order but kName puts the largest first. Numbers in names sort by their value.
 enum class Order : std::uint8_t { kCount, kTime, kSum, kMean, kP99, kMax, kName };
 constexpr Order kOrders[] = {Order::kCount, Order::kTime, Order::kSum, Order::kMean,
                              Order::kP99,   Order::kMax,  Order::kName};

@@ -13,7 +13,7 @@
 namespace perftrack {
 
 struct RunOptions {
-  // Also count every C++ throw by type, in programs that need not use perftrack.
+  // Also count and time every C++ throw, by type. The program need not use perftrack.
   bool exceptions = false;
   // How long to wait for descendants that outlive the program.
   std::chrono::milliseconds wait = std::chrono::seconds(2);
