@@ -117,7 +117,10 @@ Command DiffCommand() {
                        settings->presentation.DeclareForDiff()}),
       .examples = {"perftrack diff --fail-above 5 main.json branch.json",
                    "perftrack diff --format markdown --category Exceptions before/ after/"},
-      .run = [settings](const Words& inputs) { return Compare(*settings, inputs); }};
+      .run = [settings](const Words& inputs) {
+        settings->presentation.NameInputs(inputs);
+        return Compare(*settings, inputs);
+      }};
 }
 
 }  // namespace perftrack::cli

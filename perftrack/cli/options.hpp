@@ -73,6 +73,8 @@ class Presentation {
 
   void WriteReport(const Snapshot& snapshot, const Destination& destination) const;
 
+  void NameInputs(const Words& inputs) { options_.inputs = inputs; }
+
   bool has_window() const { return since_ || until_; }
   const ReportOptions& options() const { return options_; }
 

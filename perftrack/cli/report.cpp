@@ -24,6 +24,7 @@ Command ReportCommand() {
                        "./program 2>&1 | perftrack report --from lines"},
           .run = [settings](const Words& inputs) {
             settings->presentation.CheckReport(settings->destination);
+            settings->presentation.NameInputs(inputs.empty() ? Words{"-"} : inputs);
             settings->presentation.WriteReport(ReadInputs(inputs, settings->load),
                                                settings->destination);
             return 0;

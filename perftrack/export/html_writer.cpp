@@ -1,16 +1,15 @@
-// One offline page. This writes its data, as html/data.d.ts describes it; the script does the rest.
+// One offline page. This writes its data, as html/data.d.ts describes it; the script draws that.
 #include <fmt/ranges.h>
 
-#include <boost/range/irange.hpp>
+#include <set>
 
 #include "perftrack/export/html_page.hpp"
+#include "perftrack/export/html_table.hpp"
 #include "perftrack/export/output_format.hpp"
-#include "perftrack/present/remarks.hpp"
-#include "perftrack/query/scope_tree.hpp"
-#include "perftrack/query/section.hpp"
-#include "perftrack/text/decimal.hpp"
+#include "perftrack/present/diff_tables.hpp"
+#include "perftrack/present/report_tables.hpp"
+#include "perftrack/present/wording.hpp"
 #include "perftrack/text/json_list.hpp"
-#include "perftrack/text/name.hpp"
 
 namespace perftrack::exporting {
 namespace {
@@ -18,142 +17,59 @@ namespace {
 using text::Output;
 using text::WriteJsonList;
 
-// `text` has no controls. Without a "<", nothing can end the script element or open a comment.
-void WriteString(Output& out, std::string_view text) {
-  out.Write('"');
-  for (const char byte : text) {
-    if (byte == '"' || byte == '\\') out.Write('\\');
-    byte == '<' ? out.Write("\\u003c") : out.Write(byte);
+// How many callers of a key, or changes, the page opens on.
+constexpr std::size_t kFirstRows = 20;
+
+void WriteTable(Output& out, std::string_view name, const present::Table& table,
+                const PageExtras& extras = {}) {
+  out.Print(",\n\"{}\":", name);
+  WritePageTable(out, table, extras);
+}
+
+void WriteLines(Output& out, std::string_view name, std::span<const std::string> lines) {
+  WriteJsonList(out, name, lines, [&](const std::string& line) { WritePageString(out, line); });
+}
+
+// What a snapshot is of: its commands, or else the inputs that it was read from.
+void WriteSource(Output& out, std::string_view side, const Origin& origin,
+                 std::span<const std::string> inputs) {
+  std::vector<std::string> names;
+  std::set<std::string> hosts;
+  for (const Process& process : origin.processes) {
+    if (process.runs == 0) continue;
+    const std::string command = text::Escape(fmt::format("{}", fmt::join(process.command, " ")));
+    if (!command.empty() && (names.empty() || names.back() != command)) names.push_back(command);
+    if (!process.host.empty()) hosts.insert(text::Escape(process.host));
   }
-  out.Write('"');
-}
-
-void WriteName(Output& out, std::string_view bytes) {
-  static constexpr text::PlainNames kPlain("\"<");
-  if (!kPlain.Has(bytes)) return WriteString(out, text::ShowName(bytes));
-  out.Write('"');
-  out.Write(bytes);
-  out.Write('"');
-}
-
-// After a comma. A script's numbers are doubles, so those past 2^53 travel as strings.
-void WriteExact(Output& out, Int128 number) {
-  constexpr Int128 kSafe = Int128{1} << 53;
-  if (number >= kSafe || number <= -kSafe) return out.Print(",\"{}\"", number);
-  out.Write(',');
-  text::WriteDecimal(out, number, 0);
-}
-
-template <class Number>
-std::string OrNull(bool known, Number number) {
-  return known ? fmt::to_string(number) : "null";
-}
-
-// The key and the module that begin a row.
-void BeginRow(Output& out, std::string_view key, std::string_view module) {
-  out.Write('[');
-  WriteName(out, key);
-  if (module.empty()) return out.Write(",\"\"");
-  out.Write(',');
-  WriteName(out, module);
-}
-
-void WriteMeasures(Output& out, const Record& record) {
-  const Measures& measures = *record.measures;
-  const Distribution& values = measures.values;
-  out.Print(R"(,{},{{"self":{},"open":{},"margin":{},"mean":{},"marks":[)", record.Seconds() * 1e9,
-            OrNull(measures.unknown_nesting == 0, measures.self_ns), measures.open,
-            query::Margin(measures), values.mean());
-  if (!values.empty()) {
-    out.Print("\"{}\"", values.min());
-    for (const double percent : {50.0, 90.0, 99.0, 99.9, 100.0}) {
-      WriteExact(out, *values.Percentile(percent));
-    }
+  std::vector<std::string> files;
+  for (const std::string& input : inputs) {
+    files.push_back(input == "-" ? "standard input" : text::Escape(input));
   }
-  out.Write(']');
-  WriteJsonList(out, "buckets", values.buckets(), [&](const Distribution::Bucket& bucket) {
-    out.Print("[{},{},{}]", bucket.low, bucket.high, bucket.count);
-  });
+
+  std::vector<std::string> facts;
+  if (names.empty()) {
+    names = files;
+  } else if (!files.empty()) {
+    facts.push_back("from " + (files.size() > 3 ? present::Counted(files.size(), "input")
+                                                : fmt::format("{}", fmt::join(files, ", "))));
+  }
+  if (!hosts.empty()) {
+    facts.push_back("on " +
+                    (hosts.size() > 1 ? present::Counted(hosts.size(), "host") : *hosts.begin()));
+  }
+  if (std::string wall = present::WallTimeText(origin); !wall.empty()) facts.push_back(wall);
+  out.Print(R"({{"side":"{}")", side);
+  WriteLines(out, "names", names);
+  WriteLines(out, "facts", facts);
   out.Write('}');
-}
-
-void WriteSection(Output& out, const query::Summary& summary) {
-  out.Write(R"({"category":)");
-  WriteName(out, summary.category);
-  out.Print(R"(,"kind":"{}","count":"{}","open":{},"time":{},"margin":{})", KindName(summary.kind),
-            summary.totals.count, summary.totals.open,
-            OrNull(summary.totals.nesting_known, summary.totals.nanoseconds()),
-            query::Margin(summary.totals.variance));
-  std::vector<std::size_t> lower_bounds;
-  for (std::size_t i = 0; i < summary.records.size(); ++i) {
-    if (summary.records[i].lower_bound) lower_bounds.push_back(i);
-  }
-  out.Print(R"(,"lowerBounds":[{}])", fmt::join(lower_bounds, ","));
-  WriteJsonList(out, "rows", summary.records, [&](const Record& record) {
-    BeginRow(out, record.key, record.module);
-    WriteExact(out, record.count);
-    if (record.measures) {
-      WriteMeasures(out, record);
-    } else if (record.cost_fs != 0) {
-      out.Write(',');
-      text::WriteDecimal(out, record.cost_fs, 6);
-    }
-    out.Write(']');
-  });
-  out.Write('}');
-}
-
-void WriteTree(Output& out, std::string_view name, const query::ScopeTree& tree) {
-  const auto nodes = tree.recorded() ? tree.nodes() : std::span<const query::ScopeNode>();
-  WriteJsonList(out, name, nodes, [&](const query::ScopeNode& node) {
-    BeginRow(out, node.key, node.module);
-    out.Write(',');
-    WriteName(out, node.category);
-    WriteExact(out, node.calls);
-    out.Print(",{},{},{}]", node.depth, node.total_ns, node.self_ns);
-  });
-}
-
-void WriteFigure(Output& out, const query::Delta& delta, Figure figure) {
-  BeginRow(out, delta.key, delta.module);
-  out.Write(',');
-  WriteName(out, delta.category);
-  out.Print(R"(,"{}","{}","{}")", KindName(delta.kind), delta.status(), FigureName(figure));
-  for (const query::Side* side : {&delta.before, &delta.after}) {
-    const std::optional<Int128> amount = delta.Of(*side, figure);
-    amount ? WriteExact(out, *amount) : out.Write(",null");
-  }
-  const bool counts = figure == Figure::kCount;
-  out.Print(R"(,{},{},"{}","{}"])", delta.Margin(figure),
-            counts && delta.kind == Kind::kEvent ? delta.Rise(Figure::kTime) : 0,
-            delta.open_sides(), counts ? delta.lower_bound_sides() : "");
-}
-
-// One row or more of a list.
-void WriteDelta(Output& out, const query::Delta& delta) {
-  const auto figures = delta.ShownFigures();
-  for (const Figure figure : figures) {
-    if (figure != figures.front()) out.Write(',');
-    WriteFigure(out, delta, figure);
-  }
 }
 
 void BeginPage(Output& out, std::string_view type, const present::Remarks& remarks,
-               const Snapshot& newest, Splits by) {
+               std::string_view verdict) {
   out.Write(kHtmlBeforeData);
-  out.Print(R"({{"type":"{}","byModule":{})", type, by.Has(Split::kModule));
-  const auto write_string = [&](const std::string& text) { WriteString(out, text); };
-  WriteJsonList(out, "notices", remarks.notices, write_string);
-  WriteJsonList(out, "footnotes", remarks.footnotes, write_string);
-  std::vector<Process> recorders = newest.origin().processes;
-  std::erase_if(recorders, [](const Process& process) { return process.runs == 0; });
-  WriteJsonList(out, "processes", recorders, [&](const Process& process) {
-    out.Write(R"({"command":)");
-    WriteString(out, text::Escape(fmt::format("{}", fmt::join(process.command, " "))));
-    out.Write(R"(,"host":)");
-    WriteString(out, text::Escape(process.host));
-    out.Print(R"(,"runs":{},"wall":{}}})", process.runs, process.wall_ns);
-  });
+  out.Print(R"({{"type":"{}","verdict":"{}")", type, verdict);
+  WriteLines(out, "notices", remarks.notices);
+  WriteLines(out, "footnotes", remarks.footnotes);
 }
 
 void EndPage(Output& out) {
@@ -162,34 +78,70 @@ void EndPage(Output& out) {
   out.Finish();
 }
 
+void WriteSection(Output& out, const present::ReportTables& tables, const query::Summary& summary,
+                  const query::Timeline* series) {
+  out.Write(R"({"category":)");
+  WritePageName(out, summary.category);
+  out.Print(R"(,"kind":"{}")", KindName(summary.kind));
+  WriteTable(out, "keys", tables.Keys(summary), {.plots = true, .series = series});
+  WriteTable(out, "callers",
+             tables.Callers(summary, kFirstRows, present::CallerLimit::kForEachKey));
+  WriteTable(out, "spread", tables.Spread(summary));
+  WriteTable(out, "intervals", tables.Intervals(summary));
+  WriteJsonList(out, "stacks", tables.Stacks(summary),
+                [&](const present::Table& table) { WritePageTable(out, table); });
+  out.Write('}');
+}
+
 void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const ReportOptions& options) {
+  // The snapshot has been trimmed to the top keys already.
+  ReportOptions all_rows = options;
+  all_rows.top = 0;
+  const present::ReportTables tables(snapshot, all_rows);
+  const query::Timeline* series = tables.series().empty() ? nullptr : &tables.series();
+
   Output out(stream);
-  BeginPage(out, "report", present::RemarksOn(snapshot), snapshot, options.by);
-  WriteJsonList(out, "sections", query::SummariesByTime(snapshot),
-                [&](const query::Summary& summary) { WriteSection(out, summary); });
-  WriteTree(out, "tree", query::ScopeTree(snapshot, Kind::kTimer));
-  WriteTree(out, "sampledTree", query::ScopeTree(snapshot, Kind::kSampled));
+  BeginPage(out, "report", tables.remarks(),
+            tables.summaries().empty() ? present::kNothingRecorded : "");
+  out.Write(R"(,"sources":[)");
+  WriteSource(out, "", snapshot.origin(), options.inputs);
+  out.Write(']');
+  WriteJsonList(out, "intervals", tables.series().intervals(), [&](const query::Interval& span) {
+    out.Print("[{},{}]", span.start_ms, span.end_ms);
+  });
+  WriteTable(out, "overview", tables.Overview(),
+             {.series = series, .keys = present::Amounts::kSeveralKeys});
+  WriteJsonList(out, "sections", tables.summaries(),
+                [&](const query::Summary& summary) { WriteSection(out, tables, summary, series); });
+  WriteTable(out, "tree", tables.CallTree(Kind::kTimer));
+  WriteTable(out, "sampledTree", tables.CallTree(Kind::kSampled));
   EndPage(out);
 }
 
 void WriteDiffData(const query::Comparison& comparison, std::ostream& stream,
                    const ReportOptions& options) {
   Output out(stream);
-  BeginPage(out, "diff", present::RemarksOn(comparison), comparison.after(), options.by);
-  out.Print(R"(,"leftOut":{})", comparison.left_out());
-  WriteJsonList(out, "totals", comparison.totals(),
-                [&](const query::Delta& total) { WriteDelta(out, total); });
-  // The page opens on the first few changes.
-  WriteJsonList(out, "standouts",
-                comparison.Standouts(std::min<std::size_t>(comparison.shown(), 20)),
-                [&](const query::Delta& standout) { WriteDelta(out, standout); });
-  WriteJsonList(out, "changes", boost::irange(comparison.shown()),
-                [&](std::size_t rank) { WriteDelta(out, comparison.Key(rank)); });
+  BeginPage(out, "diff", present::RemarksOn(comparison),
+            comparison.shown() == 0 ? present::kNothingChanged : "");
+  const std::span<const std::string> inputs = options.inputs;
+  const std::size_t each = inputs.size() == 2 ? 1 : 0;
+  out.Write(R"(,"sources":[)");
+  WriteSource(out, "Before", comparison.before().origin(), inputs.first(each));
+  out.Write(',');
+  WriteSource(out, "After", comparison.after().origin(), inputs.last(each));
+  out.Write(']');
+  const present::DiffTables tables(comparison, options.by);
+  WriteTable(out, "totals", tables.Categories());
+  WriteTable(out, "changes", tables.Keys());
+  WriteTable(out, "standouts", tables.Standouts(std::min(comparison.shown(), kFirstRows)));
   EndPage(out);
 }
 
 }  // namespace
 
-extern const OutputFormat kHtml{.report = WriteReportData, .diff = WriteDiffData, .has_rows = true};
+extern const OutputFormat kHtml{.report = WriteReportData,
+                                .diff = WriteDiffData,
+                                .splits = SplitUse::kAsAskedWithSeries,
+                                .has_rows = true};
 
 }  // namespace perftrack::exporting

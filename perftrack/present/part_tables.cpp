@@ -6,7 +6,6 @@
 
 #include "perftrack/present/report_tables.hpp"
 #include "perftrack/present/wording.hpp"
-#include "perftrack/text/units.hpp"
 
 namespace perftrack::present {
 namespace {

@@ -9,7 +9,6 @@
 #include "perftrack/model/parts.hpp"
 #include "perftrack/present/wording.hpp"
 #include "perftrack/text/name.hpp"
-#include "perftrack/text/units.hpp"
 
 namespace perftrack::present {
 namespace {
@@ -152,8 +151,10 @@ std::string ReportTables::Heading(const query::Summary& summary, Lead lead) cons
       Counted(summary.totals.count, kNouns.at(static_cast<std::size_t>(summary.kind)));
   if (const std::string time = amounts.TimeText(); !time.empty()) heading += ", " + time;
   if (!model::IsScope(summary.kind)) return heading;
-  if (lead.figure == Figure::kTime && lead.whole > amounts[Figure::kTime]) {
-    heading += fmt::format(" of {} in all {}", PlainTime(summary.kind, lead.whole),
+  const std::string whole = PlainTime(summary.kind, lead.whole);
+  if (lead.figure == Figure::kTime && lead.whole > 0 &&
+      whole != PlainTime(summary.kind, amounts[Figure::kTime])) {
+    heading += fmt::format(" of {} in all {}", whole,
                            summary.kind == Kind::kTimer ? "timers" : "sampled scopes");
   }
   const std::string wall_time = WallTimeText(rows_.origin());

@@ -29,7 +29,7 @@ BOOST_AUTO_TEST_CASE(LargerValuesShowInEveryFormat) {
   CHECK_HAS(in("csv"), "Write,bytes,value,key,changed,2,2,0,,,,,,,20,160,10,80,10,80,10,80,\r\n");
   BOOST_TEST(Through("jq -c '.changes[] | [.sum_before, .sum_after, .p99_after]' in", in("json")) ==
              "[20,160,80]\n");
-  CHECK_HAS(in("html"), R"("value","changed","sum",20,160,)");
+  CHECK_HAS(in("html"), R"(["+700.0%",700],"sum")");
 }
 
 BOOST_AUTO_TEST_CASE(APercentileAloneIsAChange) {
@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(EveryReportTellsOfALowerBound) {
   CHECK_HAS(Through("gunzip <in", Report(late, {.format = "pprof"})), R"("late" in c)");
   CHECK_HAS(Report(late, {}), "\n  >=7 ");
   CHECK_HAS(Report(late, {.format = "csv"}), "c,late,event,7,,,,,,,,,,,,,,,1\r\n");
-  CHECK_HAS(Report(late, {.format = "html"}), R"("lowerBounds":[2])");
+  CHECK_HAS(Report(late, {.format = "html"}), R"([["late"],[[">=7",7])");
   CHECK_HAS(Squeezed(DiffReport({{"c", "late", 9}}, late, {})), " 9 >=7 -2 ");
 
   const TempDir dir;

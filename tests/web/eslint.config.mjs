@@ -2,9 +2,8 @@ import js from "@eslint/js";
 
 export default [
   js.configs.recommended,
+  { files: ["**/*.js"], languageOptions: { sourceType: "script" } },
   {
-    files: ["**/*.js"],
-    languageOptions: { sourceType: "script" },
     rules: {
       // The scripts share one scope, which tsc sees whole and eslint a file at a time.
       "no-undef": "off",

@@ -32,6 +32,8 @@ struct ReportOptions {
   // Of the rows of "table", "markdown", "html" and "csv", and of any difference, where it goes by
   // the size of the change. It also says which rows are the `top`.
   std::optional<Order> sort{};
+  // "html": the files that the snapshot was read from, for the heading. A difference has two.
+  std::vector<std::string> inputs{};
 };
 
 PERFTRACK_CXX_API std::vector<std::string> ReportFormats();

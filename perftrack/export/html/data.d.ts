@@ -1,74 +1,98 @@
-// The data that html_writer.cpp puts in the page. Times are in nanoseconds, and names are escaped.
+// The data that html_writer.cpp and html_table.cpp put in the page. Names are escaped. Figures are
+// finished text, the same as in the other reports; the numbers beside them only sort and draw.
 
 /** An integer, as a string where a double could not hold it. */
 type Exact = number | string;
 
-type Kind = "event" | "value" | "timer" | "sampled";
+/** A count, a word, or a text and its number. */
+type Cell = number | string | [text: string, value: number];
 
-interface Measures {
-  /** Null for a timer of unknown nesting. */
-  self: number | null;
-  /** Calls that had not ended. */
-  open: number;
-  /** Half the 95% confidence interval of a sampled scope's time. */
-  margin: number;
-  mean: number;
-  /** Min, p50, p90, p99, p99.9 and max; none if no call was timed. */
-  marks: Exact[];
+interface Column {
+  title: string;
+  type: "figure" | "word" | "bar" | "sparkline";
+  /** Where room is short, the highest goes first. A column with 0 always stays. */
+  dispensable: number;
+  addsUp: "" | "count" | "sum" | "time";
+}
+
+interface Plot {
+  /** Says so if only some calls were timed. */
+  note: string;
+  /** From the min to the max. */
+  marks: [name: string, text: string, value: number][];
+  /** Only one of these two has entries. */
+  few: [value: string, count: string, share: string][];
   buckets: [low: number, high: number, count: number][];
 }
 
-type KeyRow = [key: string, module: string, count: Exact, time?: number, measures?: Measures];
+interface Extras {
+  depth: number;
+  trend?: "up" | "down";
+  /** In a tree, the first figure of this row and its later siblings together. */
+  rest?: string;
+  plot?: Plot;
+  /** An index into `intervals`, and an amount for each column that adds up. Times are in ns. */
+  series?: [interval: number, ...amounts: Exact[]][];
+  /** The rate in equal steps of time, where 99 is the `peak` per second. */
+  rates?: number[];
+  peak?: string;
+}
+
+/** A blank name is empty. A row with no cells has those of the row above. */
+type Row = [names: string[], cells: Cell[], extras?: Extras];
+
+interface TableData {
+  title: string;
+  notes: string[];
+  /** The titles of the names. */
+  names: string[];
+  columns: Column[];
+  /** Those of a tree come depth first. */
+  rows: Row[];
+  /** In a tree, the first figure of all the roots together. */
+  whole?: string;
+}
 
 interface Section {
   category: string;
-  kind: Kind;
-  count: Exact;
-  open: number;
-  /** Null for timers of unknown nesting, which have no total. */
-  time: number | null;
-  margin: number;
-  /** The indexes of the rows whose counts are lower bounds. */
-  lowerBounds: number[];
-  rows: KeyRow[];
+  kind: "event" | "value" | "timer" | "sampled";
+  keys: TableData;
+  callers: TableData | null;
+  spread: TableData | null;
+  intervals: TableData | null;
+  stacks: TableData[];
 }
 
-type TreeRow = [
-  key: string, module: string, category: string,
-  calls: Exact, depth: number, total: number, self: number,
-];
+/** What one snapshot is of. */
+interface Source {
+  side: "" | "Before" | "After";
+  names: string[];
+  facts: string[];
+}
 
-type Sides = "" | "before" | "after" | "both";
-
-/** One figure of a key or a category. It is null on a side that lacks it. */
-type ChangeRow = [
-  key: string, module: string, category: string, kind: Kind, status: string,
-  figure: "count" | "sum" | "time" | "p50" | "p99" | "max",
-  before: Exact | null, after: Exact | null, margin: number,
-  costChange: number, openSides: Sides, lowerBoundSides: Sides,
-];
+/** In milliseconds from the start of the run. */
+type Span = [start: number, end: number];
 
 interface PageData {
-  byModule: boolean;
+  /** Stands in place of the tables, if there is nothing to show. */
+  verdict: string;
+  sources: Source[];
   notices: string[];
   footnotes: string[];
-  processes: { command: string; host: string; runs: number; wall: number }[];
 }
 
 interface ReportData extends PageData {
   type: "report";
-  /** By falling time. */
+  intervals: Span[];
+  overview: TableData | null;
   sections: Section[];
-  /** Depth first. */
-  tree: TreeRow[];
-  sampledTree: TreeRow[];
+  tree: TableData | null;
+  sampledTree: TableData | null;
 }
 
 interface DiffData extends PageData {
   type: "diff";
-  leftOut: number;
-  totals: ChangeRow[];
-  /** The largest relative changes, of those that are not among the first. */
-  standouts: ChangeRow[];
-  changes: ChangeRow[];
+  totals: TableData | null;
+  changes: TableData | null;
+  standouts: TableData | null;
 }

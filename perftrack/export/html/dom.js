@@ -30,28 +30,37 @@ function cssPercent(fraction) {
 }
 
 /**
- * @param {number} part
- * @param {number} whole
+ * @param {number} fraction
  * @param {string} className
  */
-function bar(part, whole, className) {
+function bar(fraction, className = "measured") {
   const fill = element("span", className);
-  fill.style.width = cssPercent(whole > 0 ? Math.min(1, Math.abs(part) / whole) : 0);
-  return element("span", "bar", ...(part === 0 ? [] : [fill]));
+  fill.style.width = cssPercent(fraction);
+  return element("span", "track", ...(fraction > 0 ? [fill] : []));
+}
+
+/**
+ * Steps of equal width, which stretch to the size of the element.
+ * @param {number[]} heights
+ * @param {number} tallest
+ * @param {string} label
+ */
+function stepChart(heights, tallest, label) {
+  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
+  const path = document.createElementNS(svg.namespaceURI, "path");
+  const steps = heights.map((height) => `V${tallest - height}h1`).join("");
+  path.setAttribute("d", `M0 ${tallest}${steps}V${tallest}z`);
+  svg.setAttribute("viewBox", `0 0 ${heights.length} ${tallest}`);
+  svg.setAttribute("preserveAspectRatio", "none");
+  svg.setAttribute("role", "img");
+  svg.setAttribute("aria-label", label);
+  svg.append(path);
+  return svg;
 }
 
 /** @param {string} text Also its class, which gives it a colour. */
 function badge(text) {
   return element("span", `badge ${text}`, text);
-}
-
-/**
- * A time, with a badge if some of its calls had not ended.
- * @param {Node | string} time
- * @param {string} label Empty if all had.
- */
-function markOpen(time, label) {
-  return label ? element("span", "", element("span", "badge open", label), " ", time) : time;
 }
 
 /**
@@ -65,26 +74,12 @@ function panel(id, title, ...tools) {
   return made;
 }
 
-/** @param {(query: string) => void} search Gets the query in lower case. */
-function searchBox(search) {
-  const input = element("input", "");
-  input.type = "search";
-  input.placeholder = "Search keys ( / )";
-  input.setAttribute("aria-label", "Search keys");
-  input.addEventListener("input", () => search(input.value.toLowerCase()));
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target === input) return;
-    event.preventDefault();
-    input.focus();
-  });
-  return input;
-}
-
 /**
- * @template T
- * @param {T[]} items
- * @param {(item: T) => number} size
+ * Puts commas in the long whole numbers of a text.
+ * @param {string | number} text
  */
-function largest(items, size) {
-  return items.reduce((most, item) => Math.max(most, Math.abs(size(item))), 0);
+function grouped(text) {
+  return String(text).replace(/(?<![.\d])\d{4,}/g, (digits) =>
+    digits.replace(/\B(?=(\d{3})+$)/g, ","),
+  );
 }

@@ -1,39 +1,67 @@
+// A tree's table, drawn as a flame graph from the top down.
+
 /**
  * @typedef {object} Frame
  * @property {string} name
- * @property {string} detail
- * @property {number} total
+ * @property {string} place Its file and line, or the part that a root is in.
+ * @property {() => string} figures
+ * @property {number} weight
  * @property {Frame[]} children
  * @property {Frame} [parent]
+ * @property {string} [rest] The weight of it and its later siblings, as text.
+ * @property {boolean} [merged] It stands for its children, which are too thin to draw.
  */
 
-const TREES = {
-  timer: { id: "flame", title: "Call tree", root: "all timers", mark: "" },
-  sampled: { id: "sampled", title: "Sampled call tree", root: "all sampled scopes", mark: "~" },
-};
+// Frames beyond these limits appear on zooming in.
+const THINNEST_FRAME = 0.005;
+const FLAME_LEVELS = 64;
+// Of the frames above the one zoomed to, only the root and these few are drawn.
+const NEAREST_ANCESTORS = 4;
 
-/**
- * @param {TreeRow[]} rows
- * @param {keyof typeof TREES} kind
- */
-function frameTree(rows, kind) {
-  const { root, mark } = TREES[kind];
+/** @param {TableData} table */
+function frameTree({ names: titles, columns, rows, whole }) {
+  const figures = () => `${columns[0].title} ${grouped(whole ?? "")}`;
   /** @type {Frame[]} */
-  const path = [{ name: root, detail: "", total: 0, children: [] }];
-  for (const [name, module, category, calls, depth, total, self] of rows) {
-    const detail = [`self ${mark}${duration(self)}`, counted(calls, "call"), category, module];
+  const path = [{ name: "all", place: "", figures, weight: 0, children: [] }];
+  for (const [names, cells, extras] of rows) {
+    const depth = extras?.depth ?? 0;
     const parent = path[depth];
+    const place = names.slice(0, -1).join(" ");
+    const showsPlace = titles[0] === "at" || depth === 0;
+    const describe = (/** @type {Column} */ { type, title }, /** @type {number} */ i) =>
+      type === "figure" && cells[i] !== "" ? [`${title} ${grouped(cellText(cells[i]))}`] : [];
     path[depth + 1] = {
-      name,
-      detail: detail.filter(Boolean).join(" · "),
-      total,
+      name: names[names.length - 1],
+      place: showsPlace ? place : "",
+      figures: () =>
+        [...columns.flatMap(describe), ...(showsPlace ? [] : [place])].filter(Boolean).join(" · "),
+      weight: Math.max(0, cellValue(cells[0])),
       children: [],
       parent,
+      rest: extras?.rest,
     };
     parent.children.push(path[depth + 1]);
-    if (depth === 0) parent.total += total;
+    if (depth === 0) parent.weight += path[1].weight;
   }
   return path[0];
+}
+
+/**
+ * One frame for the last children of a parent.
+ * @param {Frame} parent
+ * @param {Frame[]} children
+ * @returns {Frame}
+ */
+function mergedFrame(parent, children) {
+  return {
+    name: `${grouped(children.length)} smaller ${children.length === 1 ? "frame" : "frames"}`,
+    place: "",
+    figures: () => `${grouped(children[0].rest ?? "")} in all`,
+    weight: children.reduce((sum, child) => sum + child.weight, 0),
+    children,
+    parent,
+    merged: true,
+  };
 }
 
 /** @param {string} name */
@@ -43,30 +71,37 @@ function frameHue(name) {
   return 8 + (hash % 42);
 }
 
-// Frames beyond these limits appear on zooming in.
-const THINNEST_FRAME = 0.002;
-const FLAME_LEVELS = 40;
+/** @param {Frame} frame */
+function frameDetails({ name, place, figures }) {
+  return [
+    element("span", "name", name),
+    ...(place ? [element("span", "name place", place)] : []),
+    element("span", "figures", figures()),
+  ];
+}
 
-/** The call tree from the top down. It is one stop for Tab, and the arrow keys move within it. */
+/** It is one stop for Tab, and the arrow keys move within it. */
 class FlameGraph {
   /**
-   * @param {TreeRow[]} rows
-   * @param {keyof typeof TREES} kind
+   * @param {TableData} table
+   * @param {string} className Chooses the colours.
    */
-  constructor(rows, kind) {
-    const { id, title, mark } = TREES[kind];
-    this.mark = mark;
-    this.root = frameTree(rows, kind);
+  constructor(table, className) {
+    this.root = frameTree(table);
     this.current = this.root;
     /** @type {Map<Frame, HTMLButtonElement>} */
     this.buttons = new Map();
     this.levels = 0;
-    this.area = element("div", `flame ${kind}-frames`);
+    this.area = element("div", `flame ${className}`);
     this.area.addEventListener("keydown", (event) => this.onKey(event));
-    this.readout = element("footer", "readout");
-    const hint = element("span", "hint", "Click or Enter zooms, arrows move, Esc resets");
-    this.node = panel(id, title, ...(mark ? [element("span", "hint", "~ estimated")] : []), hint);
-    this.node.append(element("div", "card", this.area, this.readout));
+    this.area.addEventListener("pointerleave", () => (this.tooltip.hidden = true));
+    this.tooltip = element("div", "tooltip");
+    this.tooltip.setAttribute("role", "tooltip");
+    this.readout = element("div", "readout");
+    this.readout.setAttribute("role", "status");
+    this.reset = button("more", "Reset zoom", () => this.zoomAndFocus(this.root));
+    const footer = element("footer", "pinned", this.readout, this.reset);
+    this.node = element("div", "", this.area, this.tooltip, footer);
     this.zoom(this.root);
   }
 
@@ -75,13 +110,15 @@ class FlameGraph {
     this.buttons.clear();
     this.levels = 0;
     const above = [];
-    for (let frame = target.parent; frame && above.length < FLAME_LEVELS; frame = frame.parent) {
-      above.unshift(frame);
+    for (let frame = target.parent; frame; frame = frame.parent) {
+      if (above.length < NEAREST_ANCESTORS || frame === this.root) above.unshift(frame);
     }
     above.forEach((frame, level) => this.draw(frame, level, 0, 1).classList.add("above"));
-    this.drawBranch(target, above.length, 0, 1, FLAME_LEVELS);
+    this.drawBranch(target, above.length, 0, 1);
     this.area.replaceChildren(...this.buttons.values());
     this.area.style.setProperty("--levels", String(this.levels));
+    this.reset.disabled = target === this.root;
+    this.tooltip.hidden = true;
     this.select(target);
   }
 
@@ -90,16 +127,20 @@ class FlameGraph {
    * @param {number} level
    * @param {number} left
    * @param {number} width
-   * @param {number} levelsLeft
    */
-  drawBranch(frame, level, left, width, levelsLeft) {
+  drawBranch(frame, level, left, width) {
     this.draw(frame, level, left, width);
-    if (levelsLeft === 0) return;
-    for (const child of frame.children) {
-      const part = (width * child.total) / frame.total;
-      if (!(part >= THINNEST_FRAME)) break;
-      this.drawBranch(child, level + 1, left, part, levelsLeft - 1);
-      left += part;
+    if (frame.weight === 0) return;
+    const widthOf = (/** @type {Frame} */ child) => (width * child.weight) / frame.weight;
+    for (const [i, child] of frame.children.entries()) {
+      if (widthOf(child) < THINNEST_FRAME || level + 1 === FLAME_LEVELS) {
+        // A gap here would look like the parent's own time.
+        const rest = mergedFrame(frame, frame.children.slice(i));
+        if (rest.weight > 0) this.draw(rest, level + 1, left, widthOf(rest));
+        return;
+      }
+      this.drawBranch(child, level + 1, left, widthOf(child));
+      left += widthOf(child);
     }
   }
 
@@ -110,22 +151,43 @@ class FlameGraph {
    * @param {number} width
    */
   draw(frame, level, left, width) {
-    const made = button("", frame.name, () => this.zoomAndFocus(frame));
+    const made = button(frame.merged ? "merged" : "", "", () => this.zoomAndFocus(frame));
+    made.append(element("span", "", frame.name));
+    if (frame.place) made.append(element("span", "place", frame.place));
     made.tabIndex = -1;
     made.style.left = cssPercent(left);
     made.style.width = cssPercent(width);
     made.style.setProperty("--level", String(level));
     made.style.setProperty("--hue", String(frameHue(frame.name)));
-    made.addEventListener("pointerenter", () => this.describe(frame));
+    made.addEventListener("pointermove", (event) => this.showTooltip(frame, event));
     this.buttons.set(frame, made);
     this.levels = Math.max(this.levels, level + 1);
     return made;
   }
 
+  /**
+   * The pointer has a tooltip of its own, so the readout stays on the frame that was chosen.
+   * @param {Frame} frame
+   * @param {PointerEvent} event
+   */
+  showTooltip(frame, { clientX, clientY, pointerType }) {
+    if (pointerType === "touch") return;
+    const { tooltip } = this;
+    tooltip.replaceChildren(...frameDetails(frame));
+    tooltip.hidden = false;
+    const room = document.documentElement.clientWidth - tooltip.offsetWidth;
+    const below = clientY + 18 + tooltip.offsetHeight < innerHeight;
+    tooltip.style.left = `${Math.max(0, Math.min(clientX + 12, room - 4))}px`;
+    tooltip.style.top = `${below ? clientY + 18 : clientY - 8 - tooltip.offsetHeight}px`;
+  }
+
   /** @param {Frame} frame */
   zoomAndFocus(frame) {
-    this.zoom(frame);
-    this.buttons.get(frame)?.focus();
+    // Of very many equal frames, none would be wide enough even then.
+    const tooMany = frame.merged && frame.children[0].weight < frame.weight * THINNEST_FRAME;
+    const target = tooMany ? frame.children[0] : frame;
+    this.zoom(target);
+    this.buttons.get(target)?.focus();
   }
 
   /** @param {Frame} frame */
@@ -133,21 +195,14 @@ class FlameGraph {
     this.buttons.get(this.current)?.setAttribute("tabindex", "-1");
     this.buttons.get(frame)?.setAttribute("tabindex", "0");
     this.current = frame;
-    this.describe(frame);
-  }
-
-  /** @param {Frame} frame */
-  describe(frame) {
-    const total = `${this.mark}${duration(frame.total)} (${percent(frame.total, this.root.total)})`;
-    const figures = frame.detail ? `${total} · ${frame.detail}` : total;
-    this.readout.replaceChildren(element("span", "name", frame.name), figures);
+    this.readout.replaceChildren(...frameDetails(frame));
   }
 
   /** @param {KeyboardEvent} event */
   onKey(event) {
     if (event.key === "Escape") return this.zoomAndFocus(this.root);
-    const { parent, children } = this.current;
-    const siblings = parent?.children ?? [];
+    const { parent, children, merged } = this.current;
+    const siblings = merged ? [] : (parent?.children ?? []);
     const at = siblings.indexOf(this.current);
     /** @type {Record<string, Frame | undefined>} */
     const moves = {
@@ -164,4 +219,20 @@ class FlameGraph {
     this.select(next);
     this.buttons.get(next)?.focus();
   }
+}
+
+/**
+ * The flame graphs of one category's stacks, with a button for each figure.
+ * @param {TableData[]} tables
+ */
+function stackFlames(tables) {
+  const holder = element("div", "");
+  const choose = (/** @type {number} */ chosen) => {
+    holder.replaceChildren(new FlameGraph(tables[chosen], "stack-frames").node);
+    buttons.forEach((made, i) => made.setAttribute("aria-pressed", String(i === chosen)));
+  };
+  const buttons = tables.map(({ title }, i) => button("more", title, () => choose(i)));
+  choose(0);
+  const header = element("header", "", element("h4", "", "Stacks"), ...buttons);
+  return element("div", "part stacks", header, holder);
 }

@@ -1,39 +1,59 @@
 // Puts the page together.
 
-/** The theme follows the system's until the button is pressed. */
-function themeButton() {
+const NAMES_IN_HEADING = 5;
+
+/**
+ * The theme follows the system's until the button is pressed.
+ * @param {Choices} choices
+ */
+function themeButton(choices) {
   const { dataset } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)");
-  const choose = (/** @type {boolean} */ dark) => (dataset.theme = dark ? "dark" : "light");
-  choose(system.matches);
-  system.addEventListener("change", () => choose(system.matches));
-  return button("more", "Light / dark", () => choose(dataset.theme !== "dark"));
+  const apply = () => (dataset.theme = choices.get("theme") || (system.matches ? "dark" : "light"));
+  system.addEventListener("change", apply);
+  choices.watch(["theme"], apply);
+  return button("more", "Light / dark", () =>
+    choices.set({ theme: dataset.theme === "dark" ? "light" : "dark" }),
+  );
 }
 
-/** @param {ReportData | DiffData} data */
-function masthead({ type, processes }) {
-  const commands = [...new Set(processes.map((process) => process.command))];
-  const hosts = [...new Set(processes.map((process) => process.host))];
-  const sum = (/** @type {"runs" | "wall"} */ field) =>
-    processes.reduce((total, process) => total + process[field], 0);
-  const title = commands.length > 1 ? counted(commands.length, "command") : (commands[0] ?? "");
-  const facts = [
-    hosts.length > 1 ? counted(hosts.length, "host") : hosts[0],
-    sum("runs") > 0 && counted(sum("runs"), "run"),
-    sum("wall") > 0 && `${duration(sum("wall"))} wall time`,
-  ];
-  document.title = `perftrack ${type} ${title}`;
-  const heading = element("h1", "", element("small", "", `perftrack ${type}`), title);
-  const subtitle = element("p", "hint", facts.filter(Boolean).join(" · "));
-  return element("header", "masthead", element("div", "", heading, subtitle), themeButton());
+/** @param {Source} source */
+function sourceHeading({ side, names, facts }) {
+  const lines = names.map((name) => element("p", "command", name));
+  const rest = lines.splice(NAMES_IN_HEADING);
+  const node = element("div", "source", ...lines);
+  if (side && names.length > 0) node.prepend(element("p", "side", side));
+  if (rest.length > 0) {
+    const details = element("details", "", element("summary", "hint", `and ${rest.length} more`));
+    for (const line of rest) details.append(line);
+    node.append(details);
+  }
+  node.append(element("p", "hint", facts.join(" · ")));
+  return node;
+}
+
+/**
+ * @param {ReportData | DiffData} data
+ * @param {Choices} choices
+ */
+function masthead({ type, sources }, choices) {
+  const firstNames = new Set(sources.flatMap(({ names }) => names.slice(0, 1)));
+  document.title = `perftrack ${type} ${[...firstNames].join(" → ")}`;
+  const heading = element("h1", "", `perftrack ${type}`);
+  const text = element("div", "", heading, ...sources.map(sourceHeading));
+  return element("header", "masthead", text, themeButton(choices));
 }
 
 function main() {
   /** @type {ReportData | DiffData} */
   const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
-  const page = element("main", "", masthead(data));
+  const choices = new Choices();
+  const page = element("main", "", masthead(data, choices));
   for (const notice of data.notices) page.append(element("p", "notice", notice));
-  page.append(...(data.type === "report" ? reportPanels(data) : diffPanels(data)));
+  if (data.verdict) page.append(element("p", "", data.verdict));
+  page.append(
+    ...(data.type === "report" ? reportPanels(data, choices) : diffPanels(data, choices)),
+  );
   for (const line of data.footnotes) page.append(element("p", "hint footnote", line));
   document.body.append(page);
 }

@@ -1,21 +1,23 @@
-// A histogram of one distribution, with its percentiles.
+// The distribution of one key: each value if it has few, or else a histogram with percentiles.
 
-const MARK_NAMES = ["min", "p50", "p90", "p99", "p99.9", "max"];
 const PLOT_BINS = 72;
+// Each has a line of its own above the bars, so that no two labels can meet.
+const DRAWN_MARKS = ["p50", "p90", "p99"];
 
 /**
  * The bins that the buckets fall in, and each value's position from 0 to 1. The axis is logarithmic
  * unless the values are few, and asinh lets it pass through zero.
- * @param {Measures} measures
+ * @param {Plot} data
  */
 function binValues({ marks, buckets }) {
-  const [min, max] = [Number(marks[0]), Number(marks[5])];
+  const [min, max] = [marks[0][2], marks[marks.length - 1][2]];
   const linear = max - min < PLOT_BINS;
   const bend = linear ? (/** @type {number} */ value) => value - min : Math.asinh;
   const [start, end] = [bend(min - 0.5), bend(max + 0.5)];
   const position = (/** @type {number} */ value) =>
     end > start ? Math.min(1, Math.max(0, (bend(value) - start) / (end - start))) : 0.5;
-  const bins = new Float64Array(linear ? max - min + 1 : PLOT_BINS);
+  // More bars than buckets would look like more samples than there are.
+  const bins = new Float64Array(linear ? max - min + 1 : Math.min(PLOT_BINS, buckets.length));
   for (const [low, high, count] of buckets) {
     // A bucket is spread over the bins that it covers, or the plot would show their beat.
     const [from, to] = [position(low - 0.5) * bins.length, position(high + 0.5) * bins.length];
@@ -29,45 +31,58 @@ function binValues({ marks, buckets }) {
 
 /**
  * @param {string} key
- * @param {Measures} measures
- * @param {(value: number) => string} unit
+ * @param {Plot} data
  */
-function plot(key, measures, unit) {
-  const caption = element("figcaption", "", element("span", "name", key));
-  const { bins, position, linear } = binValues(measures);
+function histogram(key, data) {
+  const { bins, position, linear } = binValues(data);
   const tallest = Math.max(...bins);
   const area = element("div", "plot");
+  area.setAttribute("role", "img");
+  area.setAttribute("aria-label", `Histogram of ${key}`);
   for (const count of bins) {
     const column = element("span", count > tallest * 1e-12 ? "bin" : "bin empty");
     column.style.height = cssPercent(count / tallest);
     area.append(column);
   }
-
-  const figures = element("dl", "");
-  let labelled = -1;
-  measures.marks.forEach((mark, i) => {
-    const value = element("dd", "", unit(Number(mark)));
-    value.title = grouped(mark);
-    figures.append(element("div", "", element("dt", "", MARK_NAMES[i]), value));
-    const at = position(Number(mark));
-    if (i === 0 || i === 5 || at - labelled < 0.05) return;
-    labelled = at;
-    const line = element(
-      "span",
-      at > 0.9 ? "mark late" : "mark",
-      element("span", "", MARK_NAMES[i]),
-    );
+  for (const [name, , value] of data.marks) {
+    if (!DRAWN_MARKS.includes(name)) continue;
+    const at = position(value);
+    const line = element("span", at > 0.8 ? "mark late" : "mark", element("span", "", name));
     line.style.left = cssPercent(at);
+    line.style.setProperty("--line-number", String(DRAWN_MARKS.indexOf(name)));
     area.append(line);
-  });
-  caption.append(figures);
-  area.setAttribute("role", "img");
-  area.setAttribute("aria-label", `Histogram of ${key}`);
-  const labels = [
-    unit(Number(measures.marks[0])),
-    linear ? "" : "log scale",
-    unit(Number(measures.marks[5])),
-  ];
-  const axis = element("div", "axis", ...labels.map((label) => element("span", "", label)));
-  return element("figure", "", caption, area, axis);
+  }
+  const labels = [data.marks[0][1], linear ? "" : "log scale", data.marks.at(-1)?.[1] ?? ""];
+  return [area, element("div", "axis", ...labels.map((label) => element("span", "", label)))];
+}
+
+/** @param {Plot["few"]} few */
+function valueBars(few) {
+  const most = Math.max(...few.map(([, count]) => Number(count)));
+  const cells = few.flatMap(([value, count, share]) => [
+    element("span", "value-label", grouped(value)),
+    bar(Number(count) / most),
+    element("span", "", `${grouped(count)} ×`),
+    element("span", "hint", share),
+  ]);
+  return element("div", "few", ...cells);
+}
+
+/**
+ * @param {string} key
+ * @param {Plot} data
+ */
+function plot(key, data) {
+  const marks = data.marks.map(([name, text]) =>
+    element("div", "", element("dt", "", name), element("dd", "", text)),
+  );
+  const caption = element(
+    "figcaption",
+    "",
+    element("span", "name", key),
+    element("span", "hint", grouped(data.note)),
+    element("dl", "", ...marks),
+  );
+  const drawing = data.few.length ? [valueBars(data.few)] : histogram(key, data);
+  return element("figure", "", caption, ...drawing);
 }

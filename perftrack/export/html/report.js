@@ -1,227 +1,247 @@
 // The page of one snapshot.
 
-const KIND_NOUNS = { event: "event", value: "value", timer: "call", sampled: "call" };
 const CARDS_AT_ONCE = 24;
+const STRIPS_AT_ONCE = 6;
 
-/** @param {number} calls */
-function openLabel(calls) {
-  return calls ? `${grouped(calls)} open` : "";
+/**
+ * @param {TableData} whole
+ * @param {Span[]} intervals
+ * @param {Choices} choices
+ */
+function overviewPanel(whole, intervals, choices) {
+  const card = element("div", "card");
+  const open = (/** @type {string} */ category) => {
+    choices.set({ category }, "pushState");
+    document.getElementById("keys")?.scrollIntoView();
+    document.querySelector("input")?.focus({ preventScroll: true });
+  };
+  choices.watch(["since", "until"], () => {
+    const span = chosenWindow(choices);
+    const data = span ? tableInWindow(whole, intervals, span) : whole;
+    card.replaceChildren(new Table(data, 12, (row) => () => open(row[0][0])).node);
+  });
+  const node = panel("overview", whole.title);
+  if (whole.columns[0].addsUp === "time") {
+    node.firstElementChild?.append(
+      element("span", "hint", element("i", "measured"), "measured self time"),
+      element("span", "hint", element("i", "estimated"), "~ estimated"),
+    );
+  }
+  node.append(card);
+  return node;
+}
+
+/**
+ * @param {string} id
+ * @param {TableData} tree
+ * @param {Choices} choices
+ */
+function treePanel(id, tree, choices) {
+  const hint = element("span", "hint", "Click or Enter zooms, arrows move, Esc resets");
+  const asTable = element("details", "", element("summary", "hint", "As a table"));
+  asTable.append(new Table(tree, 40).node);
+  const node = panel(id, tree.title, hint);
+  node.append(element("div", "card", new FlameGraph(tree, `${id}-frames`).node, asTable));
+  // A tree is of the whole run.
+  choices.watch(["since", "until"], () => (node.hidden = chosenWindow(choices) !== null));
+  return node;
+}
+
+/** All that the page has about one category and kind. */
+class Card {
+  /** @param {Section} section */
+  constructor({ category, kind, keys, callers, spread, intervals, stacks }) {
+    this.figure = element("div", "");
+    /** @type {Row | undefined} */
+    this.picked = undefined;
+    this.keys = new Table(keys, 10, (row) => (row[2]?.plot ? () => this.pick(row) : undefined));
+    const totals = element("span", "hint", grouped(keys.title));
+    const header = element("header", "", element("h3", "name", category), badge(kind), totals);
+    this.node = element("article", "card", header, this.keys.node, this.figure);
+
+    /** @type {{table: Table, node: HTMLElement}[]} */
+    this.parts = [{ table: this.keys, node: this.keys.node }];
+    if (callers) this.addPart("callers", "Top callers", new Table(callers, 42));
+    if (stacks.length) this.node.append(stackFlames(stacks));
+    if (spread) this.addPart("spread", spread.title, new Table(spread, 10));
+    if (intervals) this.addPart("intervals", intervals.title, new Table(intervals, 20));
+  }
+
+  /**
+   * @param {string} className
+   * @param {string} title
+   * @param {Table} table
+   */
+  addPart(className, title, table) {
+    const header = element("header", "", element("h4", "", title));
+    const node = element("div", `part ${className}`, header, table.node);
+    this.parts.push({ table, node });
+    this.node.append(node);
+  }
+
+  /** @param {Row} row */
+  pick(row) {
+    this.picked = row;
+    this.drawPlot();
+    this.figure.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {((name: string) => boolean) | null} test */
+  filter(test) {
+    for (const { table, node } of this.parts) {
+      table.filter(test);
+      node.hidden = table.matches.length === 0;
+    }
+    this.drawPlot();
+  }
+
+  /** The plot is always of a row that matches the search. */
+  drawPlot() {
+    const { matches, rowsAtOnce } = this.keys;
+    const leaders = matches.slice(0, rowsAtOnce).filter((row) => row[2]?.plot);
+    // The longest timer is often called once, which makes a dull plot.
+    const first = leaders.find((row) => row[2]?.plot?.few.length !== 1) ?? leaders[0];
+    const row = this.picked && matches.includes(this.picked) ? this.picked : first;
+    const data = row?.[2]?.plot;
+    this.figure.replaceChildren(...(data ? [plot(row[0].join(" · "), data)] : []));
+  }
 }
 
 /**
  * @param {Section[]} sections
- * @param {(section: Section) => void} open
+ * @param {Span[]} intervals
+ * @param {Span} span
+ * @returns {Section[]}
  */
-function overview(sections, open) {
-  const longest = largest(sections, (section) => section.time ?? 0);
-  // With no time to show, the bars show counts.
-  const size = (/** @type {Section} */ section) =>
-    longest > 0 ? (section.time ?? 0) : Number(section.count);
-  const most = largest(sections, size);
-  /** @type {Column<Section>[]} */
-  const columns = [
-    textColumn(
-      "Category",
-      (s) => s.category,
-      (s) => button("link", s.category, () => open(s)),
-    ),
-    textColumn(
-      "Kind",
-      (s) => s.kind,
-      (s) => badge(s.kind),
-      "word",
-    ),
-    figureColumn("Keys", (s) => s.rows.length),
-    figureColumn("Count", (s) => exact(s.count)),
-    figureColumn(
-      "Time",
-      (s) => s.time ?? 0,
-      (s) => markOpen(timeText(s.kind, s.time, s.margin), openLabel(s.open)),
-    ),
-    {
-      title: "",
-      type: "chart",
-      show: (s) => bar(size(s), most, longest > 0 && s.kind !== "timer" ? "estimated" : "measured"),
-    },
-  ];
-  const legend = [
-    element("span", "hint", element("i", "measured"), "measured self time"),
-    element("span", "hint", element("i", "estimated"), "~ estimated"),
-  ];
-  const node =
-    longest > 0
-      ? panel("overview", "Where the time goes", ...legend)
-      : panel("overview", "Categories");
-  node.append(element("div", "card", new Table(columns, sections, 12).node));
-  return node;
-}
-
-/** @param {KeyRow} row */
-function hasPlot(row) {
-  return Boolean(row[4]?.marks.length);
+function sectionsInWindow(sections, intervals, span) {
+  const nothingElse = { callers: null, spread: null, intervals: null, stacks: [] };
+  return sections
+    .map(({ category, kind, keys }) => {
+      return { category, kind, keys: tableInWindow(keys, intervals, span), ...nothingElse };
+    })
+    .filter(({ keys }) => keys.rows.length > 0);
 }
 
 /**
- * The columns after the key. The table opens sorted by the first.
- * @param {Section} section
+ * What the search leaves of the sections, each with the test for its rows. All the rows of a
+ * category match if its own name does.
+ * @param {Section[]} sections
+ * @param {Choices} choices
  */
-function keyFigures({ kind, rows, count, time, lowerBounds }) {
-  const isScope = kind === "timer" || kind === "sampled";
-  const unit = isScope ? duration : quantity;
-  /** @type {(title: string, value: (measures: Measures) => Exact) => Column<KeyRow>} */
-  const measure = (title, value) => {
-    const of = (/** @type {KeyRow} */ row) =>
-      row[4]?.marks.length ? Number(value(row[4])) : -Infinity;
-    return figureColumn(title, of, (row) => (of(row) === -Infinity ? "" : unit(of(row))));
-  };
-  const atLeast = new Set(lowerBounds.map((index) => rows[index]));
-  /** @type {Column<KeyRow>} */
-  const counts = figureColumn(
-    isScope ? "Calls" : "Count",
-    (row) => exact(row[2]),
-    (row) => (atLeast.has(row) ? ">=" : "") + grouped(row[2]),
-  );
-  const total = (/** @type {KeyRow} */ row) => timeText(kind, row[3] ?? 0, row[4]?.margin ?? 0);
-  /** @type {Column<KeyRow>} */
-  const times = figureColumn(
-    isScope ? "Total" : "Time",
-    (row) => row[3] ?? 0,
-    (row) => markOpen(total(row), openLabel(row[4]?.open ?? 0)),
-  );
-  /** @type {Column<KeyRow>} */
-  const share = figureColumn(
-    "Share",
-    (row) => exact(row[2]),
-    (row) => percent(Number(row[2]), Number(count)),
-  );
-  /** @type {Column<KeyRow>} */
-  const self = figureColumn(
-    "Self",
-    (row) => row[4]?.self ?? 0,
-    (row) => {
-      const own = row[4]?.self ?? null;
-      return own === null || !total(row) ? "" : (kind === "sampled" ? "~" : "") + duration(own);
-    },
-  );
-  const spread = [
-    measure("Mean", (m) => m.mean),
-    measure("p50", (m) => m.marks[1]),
-    measure("p99", (m) => m.marks[3]),
-    measure("Max", (m) => m.marks[5]),
-  ];
-  const size = (/** @type {KeyRow} */ row) => (isScope ? (row[3] ?? 0) : Number(row[2]));
-  const most = largest(rows, size);
-  /** @type {Column<KeyRow>} */
-  const chart = {
-    title: "",
-    type: "chart",
-    show: (row) => bar(size(row), most, kind === "sampled" ? "estimated" : "measured"),
-  };
-  // Of sampled scopes, only those in older files have percentiles.
-  const scope = [times, self, counts, ...(rows.some(hasPlot) ? spread : []), chart];
-  return {
-    event: [counts, share, ...(time ? [times] : []), chart],
-    value: [counts, share, ...spread, chart],
-    timer: scope,
-    sampled: scope,
-  }[kind];
+function searchSections(sections, choices) {
+  const search = searchTest(choices);
+  return sections.flatMap((section) => {
+    if (!search || search(section.category)) return [{ section, test: null }];
+    const tables = [section.keys, section.callers];
+    const found = tables.some((table) => table?.rows.some(([names]) => names.some(search)));
+    return found ? [{ section, test: /** @type {typeof search | null} */ (search) }] : [];
+  });
 }
 
 /**
  * @param {Section} section
- * @param {boolean} byModule
+ * @param {Choices} choices
  */
-function keyCard(section, byModule) {
-  const { category, kind, rows } = section;
-  const figure = element("div", "");
-  const showPlot = (/** @type {KeyRow} */ [key, , , , measures]) => {
-    if (measures)
-      figure.replaceChildren(plot(key, measures, kind === "value" ? quantity : duration));
-  };
-  const pick = (/** @type {KeyRow} */ row) => {
-    showPlot(row);
-    figure.scrollIntoView({ block: "nearest" });
-  };
-  const figures = keyFigures(section);
-  /** @type {Column<KeyRow>[]} */
-  const names = [
-    textColumn(
-      "Key",
-      (row) => row[0],
-      (row) => (hasPlot(row) ? button("link", row[0], () => pick(row)) : row[0]),
-    ),
-  ];
-  if (byModule) names.push(textColumn("Module", (row) => row[1]));
-  const table = new Table([...names, ...figures], rows, 10);
-  table.sort(figures[0]);
-  // The longest timer is often called once, which makes a dull plot.
-  const leaders = table.rows.slice(0, table.rowsAtOnce).filter(hasPlot);
-  const first = leaders.find((row) => (row[4]?.buckets.length ?? 0) > 1) ?? leaders[0];
-  if (first) showPlot(first);
-
-  const totals = [
-    counted(section.count, KIND_NOUNS[kind]),
-    timeText(kind, section.time, section.margin),
-  ];
-  const hint = element("span", "hint", totals.filter(Boolean).join(" · "));
-  const header = element("header", "", element("h3", "name", category), badge(kind), hint);
-  return { table, node: element("article", "card", header, table.node, figure) };
+function isChosen({ category }, choices) {
+  return ["", category].includes(choices.get("category"));
 }
 
-/** @param {ReportData} data */
-function keyPanel({ sections, byModule }) {
-  /** @type {Map<Section, ReturnType<typeof keyCard>>} */
-  const cards = new Map();
-  /** @type {Section | undefined} */
-  let only;
-  let query = "";
+/**
+ * @param {ReportData} data
+ * @param {Choices} choices
+ */
+function keyPanel(data, choices) {
+  /** @type {WeakMap<Section, Card>} */
+  const cards = new WeakMap();
+  let sections = data.sections;
   let limit = CARDS_AT_ONCE;
   const list = element("div", "cards");
-  const showAll = button("more", "Show all categories", () => open(undefined));
+  const where = element("p", "hint where");
+  where.setAttribute("role", "status");
+  const search = searchBox(choices);
+  const showAll = button("more", "Show all categories", () => {
+    choices.set({ category: "" }, "pushState");
+    search.focus();
+  });
   const more = button("more", "Show more categories", () => {
     limit += CARDS_AT_ONCE;
     draw();
   });
-  const search = searchBox((text) => {
-    query = text;
-    draw();
-  });
-  const node = panel("keys", "Keys", showAll, search);
-  node.append(list, more);
 
   function draw() {
-    const keep = (/** @type {KeyRow} */ row) =>
-      !query || row[0].toLowerCase().includes(query) || row[1].toLowerCase().includes(query);
-    const matches = (only ? [only] : sections).filter((section) => section.rows.some(keep));
-    const nodes = matches.slice(0, limit).map((section) => {
-      const card = cards.get(section) ?? keyCard(section, byModule);
+    const found = searchSections(sections, choices);
+    const chosen = found.filter(({ section }) => isChosen(section, choices));
+    const nodes = chosen.slice(0, limit).map(({ section, test }) => {
+      const card = cards.get(section) ?? new Card(section);
       cards.set(section, card);
-      card.table.filter(keep);
+      card.filter(test);
       return card.node;
     });
-    list.replaceChildren(...(nodes.length ? nodes : [element("p", "hint", "No key matches.")]));
-    more.hidden = matches.length <= limit;
-    showAll.hidden = !only;
+    list.replaceChildren(...nodes);
+    more.hidden = chosen.length <= limit;
+    showAll.hidden = !choices.get("category");
+
+    const others = searchTest(choices)
+      ? found.filter((match) => !isChosen(match.section, choices))
+      : [];
+    const names = [...new Set(others.map(({ section }) => section.category))];
+    const someNames = names.slice(0, 5).join(", ") + (names.length > 5 ? " and more" : "");
+    const scope = [choices.get("category"), chosenWindow(choices) && "this window"].filter(Boolean);
+    where.textContent = [
+      chosen.length === 0 && `No key matches${scope.map((name) => ` in ${name}`).join("")}.`,
+      names.length > 0 && `Other categories have matches: ${someNames}.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
   }
 
-  /** @param {Section | undefined} section */
-  function open(section) {
-    only = section;
-    draw();
-    node.scrollIntoView();
-    search.focus({ preventScroll: true });
-  }
-
-  draw();
-  return { node, open };
+  choices.watch(["since", "until"], () => {
+    const span = chosenWindow(choices);
+    sections = span ? sectionsInWindow(data.sections, data.intervals, span) : data.sections;
+  });
+  choices.watch(["since", "until", "category", "search"], draw);
+  const node = panel("keys", "Keys", showAll, search);
+  node.append(where, list, more);
+  return node;
 }
 
-/** @param {ReportData} data */
-function reportPanels(data) {
-  const flame = [];
-  if (data.tree.length) flame.push(new FlameGraph(data.tree, "timer").node);
-  if (data.sampledTree.length) flame.push(new FlameGraph(data.sampledTree, "sampled").node);
-  if (data.sections.length === 0) return [element("p", "", "Nothing was recorded."), ...flame];
-  const keys = keyPanel(data);
-  return [overview(data.sections, keys.open), ...flame, keys.node];
+/**
+ * It plots the first keys of each category that is on show.
+ * @param {ReportData} data
+ * @param {Choices} choices
+ */
+function seriesPanel({ sections, intervals }, choices) {
+  const series = new SeriesPlot(intervals, choices);
+  choices.watch(["category", "search"], () => {
+    const keys = searchSections(sections, choices)
+      .filter(({ section }) => isChosen(section, choices))
+      .flatMap(({ section: { category, keys: table }, test }) =>
+        matchingRows(table.rows, test)
+          .slice(0, STRIPS_AT_ONCE)
+          .map((row, rank) => ({ category, row, rank })),
+      );
+    const first = [...keys].sort((a, b) => a.rank - b.rank).slice(0, STRIPS_AT_ONCE);
+    series.show(keys.filter((key) => first.includes(key)));
+  });
+  return series.node;
+}
+
+/**
+ * @param {ReportData} data
+ * @param {Choices} choices
+ */
+function reportPanels(data, choices) {
+  const { overview, sections, intervals, tree, sampledTree } = data;
+  [overview, tree, sampledTree].forEach(unpack);
+  for (const section of sections) {
+    const { keys, callers, spread, stacks } = section;
+    [keys, callers, spread, section.intervals, ...stacks].forEach(unpack);
+  }
+  return [
+    intervals.length > 0 && seriesPanel(data, choices),
+    overview && overviewPanel(overview, intervals, choices),
+    tree && treePanel("timer", tree, choices),
+    sampledTree && treePanel("sampled", sampledTree, choices),
+    overview && keyPanel(data, choices),
+  ].flatMap((node) => node || []);
 }
