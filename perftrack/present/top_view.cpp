@@ -34,7 +34,7 @@ std::string Fit(const std::string& line, std::size_t columns) {
 }
 
 std::string Label(const Record& record) {
-  const std::string category = Fit(std::string(record.category), kWidestCategory);
+  std::string category = Fit(std::string(record.category), kWidestCategory);
   if (record.kind == Kind::kEvent) return category;
   return fmt::format("{} ({})", category, KindName(record.kind));
 }
