@@ -48,7 +48,16 @@ std::string Manual() {
   return manual + ".SH ENVIRONMENT\n" +
          Item("PERFTRACK_OUT",
               "A directory where each recording process keeps its file. run sets it.") +
-         Item("PERFTRACK", "0 turns recording off.") +
+         Item("PERFTRACK",
+              "0 turns recording off. GC,Binding records only those categories, and -Opcodes all "
+              "but that.") +
+         Item("PERFTRACK_BY", "The splits to record, such as thread,stack. run --by sets it.") +
+         Item("PERFTRACK_MAX_KEYS", "The most keys that a process names; 4000000 by default.") +
+         Item("PERFTRACK_MAX_MEMORY",
+              "The most MiB that recording takes in a process; 1024 by default.") +
+         Item("PERFTRACK_OBSERVER",
+              "0 starts no thread to time sampled scopes, which are then only counted.") +
+         Item("PERFTRACK_VM_RATE", "One VM step in this many is sampled; 1000 by default.") +
          Item("NO_COLOR", "If it is not empty, reports have no colour.") +
          Item("TMPDIR", "Where run keeps the records until it has reported them.") +
          fmt::format(".SH EXIT STATUS\n{}\n", Roff(kExitStatus));

@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "perftrack/text/scan.hpp"
+
 namespace perftrack::model {
 namespace {
 
@@ -23,7 +25,8 @@ bool IsOneOf(Text word, std::span<const Text> words) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-bool IsDigit(char byte) { return byte >= '0' && byte <= '9'; }
+using text::Consume;
+using text::IsDigit;
 
 bool IsWordByte(char byte) {
   return byte == '_' || byte == '$' || IsDigit(byte) || (byte & 0x80) != 0 ||
@@ -36,16 +39,10 @@ bool IsStandardInteger(Text word) {
          IsOneOf(word.substr(word.starts_with('u') ? 1 : 0), kSigned);
 }
 
-bool SkipPrefix(Text& text, Text prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
 // g++ sometimes spells out the default arguments of std::string and std::string_view.
 bool SkipStringArguments(Text& text) {
-  return SkipPrefix(text, "<char>") || SkipPrefix(text, "<char, std::char_traits<char> >") ||
-         SkipPrefix(text, "<char, std::char_traits<char>, std::allocator<char> >");
+  return Consume(text, "<char>") || Consume(text, "<char, std::char_traits<char> >") ||
+         Consume(text, "<char, std::char_traits<char>, std::allocator<char> >");
 }
 
 // A token is a word, a character literal, a compiler's name for something unnamed, or punctuation.
@@ -72,7 +69,7 @@ std::size_t TokenSize(Text text) {
 
 // The token is empty at the end of the text.
 Text TakeToken(Text& text) {
-  while (SkipPrefix(text, " ")) continue;
+  while (Consume(text, " ")) continue;
   const Text token = text.substr(0, TokenSize(text));
   text.remove_prefix(token.size());
   return token;
@@ -142,7 +139,7 @@ void SplitList(Text text, Signature& signature) {
   if (const std::size_t open = ArgumentsStart(text); open != kNone) {
     signature.function = text.substr(0, open - 1);
     signature.arguments = text.substr(open + 1, text.size() - open - 2);
-    signature.is_gcc_style = SkipPrefix(signature.arguments, "with ");
+    signature.is_gcc_style = Consume(signature.arguments, "with ");
   }
   FindName(signature);
 }
@@ -250,7 +247,7 @@ class Speller {
     int depth = 0;
     bool in_clang_lambda = false;
     while (!rest.empty()) {
-      while (SkipPrefix(rest, " ")) continue;
+      while (Consume(rest, " ")) continue;
       if (depth > 0 && last_ != ':' && SkipScope(rest, signature_.scope)) continue;
       const Text token = TakeToken(rest);
       depth += Nesting(token);
@@ -261,7 +258,7 @@ class Speller {
         in_clang_lambda = true;
       } else if (depth == 0 && token == ")" && std::exchange(in_clang_lambda, false)) {
         Emit(")>");
-        SkipPrefix(rest, " const");
+        Consume(rest, " const");
       } else {
         Write(token, rest);
       }
@@ -330,7 +327,7 @@ class Speller {
     if (token == "const" && last_ != ')' && IsConstOfParameter(rest)) return;
     if (token == "void" && last_ == '(' && rest.starts_with(')')) return;
     if (token == "::" && Text(" (<,").find(last_) != kNone) return;
-    if (IsOneOf(token, kInlineNamespaces) && SkipPrefix(rest, "::")) return;
+    if (IsOneOf(token, kInlineNamespaces) && Consume(rest, "::")) return;
     if (token == "std" && rest.starts_with("::") && IsStandardInteger(PeekToken(rest.substr(2)))) {
       rest.remove_prefix(2);
     } else if (IsOneOf(token, kIntegerWords)) {
@@ -345,7 +342,7 @@ class Speller {
       Emit(token.starts_with("auto:") ? "auto" : token);
     }
     // The global scope's "::" would otherwise join the word before it.
-    SkipPrefix(rest, " ::");
+    Consume(rest, " ::");
   }
 
   // The words of an integer type come in any order, and "int" may be left out.

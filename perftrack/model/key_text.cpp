@@ -9,6 +9,7 @@
 
 #include "perftrack/model/function_name.hpp"
 #include "perftrack/text/hash.hpp"
+#include "perftrack/text/scan.hpp"
 
 namespace perftrack {
 namespace model {
@@ -44,7 +45,7 @@ void AppendPiece(const perftrack_piece& piece, std::string& out) {
 
 void AppendFunction(std::span<const perftrack_piece> pieces, std::string& out) {
   const std::string_view path = BytesOf(pieces[1]);
-  const std::string_view file = path.substr(path.rfind('/') + 1);
+  const std::string_view file = text::BaseName(path);
   if (SpellFunction(BytesOf(pieces[0]), [&](std::string_view text) { out += text; })) {
     out.append(" at ").append(file).append(":");
     AppendPiece(pieces[2], out);

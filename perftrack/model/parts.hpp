@@ -40,6 +40,11 @@ struct ContextText {
   }
 };
 
+// The part of what happens inside a scope.
+inline std::string ScopePart(std::string_view category, std::string_view key) {
+  return std::string(category).append("/").append(key);
+}
+
 inline Context CopyOf(const Context* context) { return context != nullptr ? *context : Context{}; }
 
 // Removes the text before the next separator, and that too, and returns it.

@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <cstring>
 
+#include "perftrack/text/scan.hpp"
+
 namespace perftrack::os {
 
 Binary Binary::At(const void* address) {
@@ -70,7 +72,7 @@ std::string_view BuildIdIn(std::string_view notes, std::size_t alignment) {
 
 std::string_view ModuleName(const void* address, std::span<char> buffer) {
   const std::string_view path = Binary::At(address).Path(buffer);
-  return path.substr(path.rfind('/') + 1);
+  return text::BaseName(path);
 }
 
 bool IsStatic(const void* address) { return static_cast<bool>(Binary::At(address)); }

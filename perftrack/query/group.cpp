@@ -14,9 +14,7 @@ namespace {
 
 constexpr std::size_t kNoParent = CallNode::kNoParent;
 
-std::string ScopeName(const Record& scope) {
-  return fmt::format("{}/{}", scope.category, scope.key);
-}
+std::string ScopeName(const Record& scope) { return model::ScopePart(scope.category, scope.key); }
 
 bool IsSameScope(const CallNode& a, const CallNode& b) {
   return a.key == b.key && a.category == b.category;

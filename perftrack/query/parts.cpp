@@ -9,6 +9,7 @@
 #include "perftrack/model/rename_parts.hpp"
 #include "perftrack/query/interval.hpp"
 #include "perftrack/text/natural_order.hpp"
+#include "perftrack/text/scan.hpp"
 
 namespace perftrack {
 namespace {
@@ -31,7 +32,7 @@ std::set<std::string_view, text::NaturalOrder> PartsOf(const Snapshot& snapshot,
 std::string ShortStack(std::string_view stack, bool with_positions) {
   std::string shorter;
   for (const model::StackFrame& frame : model::FramesOf(stack)) {
-    const std::string_view position = frame.position.substr(frame.position.rfind('/') + 1);
+    const std::string_view position = text::BaseName(frame.position);
     model::AppendFrame(shorter, {frame.function, with_positions ? position : ""});
   }
   return shorter;

@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "perftrack/os/guards.hpp"
+#include "perftrack/text/scan.hpp"
 
 namespace perftrack::record {
 namespace {
@@ -39,7 +40,7 @@ bool HasSites(const dl_phdr_info& module) {
 }  // namespace
 
 bool IsOurs(std::string_view path) {
-  const std::string_view file = path.substr(path.rfind('/') + 1);
+  const std::string_view file = text::BaseName(path);
   return file.starts_with("libperftrack-recorder") || file.starts_with("libperftrack-exceptions");
 }
 

@@ -21,7 +21,7 @@ namespace perftrack::record {
 enum Tag : std::uint64_t {
   kCellTag = ~std::uint64_t{1},
   kBodyTag = ~std::uint64_t{2},
-  kRemainderTag = ~std::uint64_t{3},
+  kExcessTag = ~std::uint64_t{3},
   kFoldedTag = ~std::uint64_t{4},
   kFoldedRecursiveTag = ~std::uint64_t{5},
   kStackTag = ~std::uint64_t{6},

@@ -104,7 +104,7 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t DurationOf(const Shard& shard, const Fram
 
 // Measures what a timer costs on this machine, by running timers that have no key. No reader counts
 // those.
-[[gnu::noinline]] TimerCosts MeasureCosts(Shard& shard) {
+[[gnu::noinline]] TimerCosts MeasureTimerCosts(Shard& shard) {
   auto* body = static_cast<Body*>(OnSlowPath([](Shard& own) {
     return own.Add<Body>(store::Type::kBody, store::kNoKey, 0, Need::kDetail,
                          [](Body& added) { added.shared.buckets = &no_buckets; });
@@ -141,7 +141,7 @@ void LearnCosts(Shard& shard) {
   static constinit TimerCosts shared{};
   static constinit std::atomic<bool> measured = false;
   shard.timers.has_costs = true;
-  const TimerCosts costs = measured ? TimerCosts{} : MeasureCosts(shard);
+  const TimerCosts costs = measured ? TimerCosts{} : MeasureTimerCosts(shard);
   const Lock lock;
   if (!measured) shared = costs;
   measured = true;
@@ -232,7 +232,7 @@ void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& oute
     storage::Flag(store::kDoubtfulRecursion);
   CountCall(position.node);
   Frame* frame = repeats ? nullptr : OpenFrame(shard, caller, outer);
-  // This slow route costs more than MeasureCosts found, so its own time is added to the cost.
+  // This slow route costs more than MeasureTimerCosts found, so its own time is added to the cost.
   if (entered != 0) AddCost(shard, Clock::Elapsed(entered, timers.clock.Read()));
   if (repeats) return AddCost(shard, timers.costs.recursive);
   if (frame == nullptr) return storage::Count(storage::Header().untimed);

@@ -130,12 +130,12 @@ bool TryAdd(Body& body, std::int64_t value) {
   return TryBuckets(body, value) || TryLog(body, value);
 }
 
-store::Remainder* RemainderOf(void* target, int kind) {
+store::Excess* ExcessOf(void* target, int kind) {
   const std::uint32_t key = CellOf(target, kind).item.id;
-  if (auto* known = Shard::Current().Find<store::Remainder>(kRemainderTag, key)) return known;
-  return static_cast<store::Remainder*>(OnSlowPath([&](Shard& shard) {
-    return shard.AddLinked<store::Remainder>(store::Type::kRemainder, key, kRemainderTag,
-                                             Need::kTotals, [](auto&) {});
+  if (auto* known = Shard::Current().Find<store::Excess>(kExcessTag, key)) return known;
+  return static_cast<store::Excess*>(OnSlowPath([&](Shard& shard) {
+    return shard.AddLinked<store::Excess>(store::Type::kExcess, key, kExcessTag, Need::kTotals,
+                                          [](auto&) {});
   }));
 }
 
@@ -169,10 +169,10 @@ void perftrack_v1_add_rare_value(void* target, int64_t value) noexcept {
 }
 
 void perftrack_v1_add_excess(void* target, uint64_t count) noexcept {
-  store::Remainder* remainder = RemainderOf(target, PERFTRACK_EVENT_);
-  if (remainder == nullptr) return storage::Count(storage::Header().dropped);
+  store::Excess* excess = ExcessOf(target, PERFTRACK_EVENT_);
+  if (excess == nullptr) return storage::Count(storage::Header().dropped);
   for (auto [counter, part] :
-       {std::pair(&remainder->high, count >> 32), std::pair(&remainder->low, count & UINT32_MAX)}) {
+       {std::pair(&excess->high, count >> 32), std::pair(&excess->low, count & UINT32_MAX)}) {
     model::AddTo(part, counter->count);
     store::Store(counter->count, part);
   }
@@ -194,6 +194,6 @@ void perftrack_v1_add_real(void* target, int kind, uint64_t bits) noexcept {
           : perftrack_word(whole < 0x1p64 ? static_cast<uint64_t>(whole) : UINT64_MAX,
                            PERFTRACK_UNSIGNED_));
   if (whole == held) return;
-  if (store::Remainder* remainder = RemainderOf(target, kind))
-    store::Store(remainder->rounded_off, remainder->rounded_off + (held - whole));
+  if (store::Excess* excess = ExcessOf(target, kind))
+    store::Store(excess->rounded_off, excess->rounded_off + (held - whole));
 }

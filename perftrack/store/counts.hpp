@@ -37,12 +37,12 @@ void ForEachCount(const View& view, Wanted wanted, Visit visit) {
       for (const auto& [slot, kind] : slots) {
         if (slot < array.capacity) visit(kind, WordsAfter(array)[slot], 0);
       }
-    } else if (item->type == Type::kRemainder) {
+    } else if (item->type == Type::kExcess) {
       // Few keys have one, so the ids of events are looked up only now.
       for (; !events.empty(); events.pop_back()) keys[events.back()->item.id] = PERFTRACK_EVENT_;
       if (!keys.contains(item->id)) continue;
-      visit(PERFTRACK_EVENT_, view.As<Remainder>(*item).high.count, 32);
-      visit(PERFTRACK_EVENT_, view.As<Remainder>(*item).low.count, 0);
+      visit(PERFTRACK_EVENT_, view.As<Excess>(*item).high.count, 32);
+      visit(PERFTRACK_EVENT_, view.As<Excess>(*item).low.count, 0);
     } else if (const auto key = keys.find(item->id); key != keys.end()) {
       const unsigned kind = key->second;
       if (item->type == Type::kNode) visit(kind, view.As<Node>(*item).mark.calls, 0);

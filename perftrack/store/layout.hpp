@@ -90,7 +90,7 @@ enum class Type : std::uint16_t {
   kSlots,
   kCell,
   kBody,
-  kRemainder,
+  kExcess,
   kLog,
   kBuckets,
   kOctave,
@@ -184,7 +184,7 @@ struct Slots {
 };
 
 // What the count or the sum of a key leaves out.
-struct Remainder {
+struct Excess {
   Item item;
   Link link;
   Counter high;  // Events that would have taken a cell past 2^63, in units of 2^32.
@@ -400,7 +400,7 @@ Whole* Around(const void* member, std::size_t offset) {
 }
 
 static_assert(sizeof(Header) == 4288 && sizeof(Fact) == 24 && sizeof(Cell) == 48 &&
-                  sizeof(Remainder) == 72 && sizeof(Octave) == 1072 && sizeof(Buckets) == 1128 &&
+                  sizeof(Excess) == 72 && sizeof(Octave) == 1072 && sizeof(Buckets) == 1128 &&
                   sizeof(Body) == 104 && sizeof(Node) == 96 && sizeof(Thread) == 224 &&
                   sizeof(Frame) == 112,
               "A new layout needs a new kVersion, and a reader for the old one.");

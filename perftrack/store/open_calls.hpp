@@ -124,8 +124,9 @@ class OpenCalls {
     const auto ticks = static_cast<std::uint64_t>(std::max<std::int64_t>(elapsed, 0));
     const std::uint64_t ns = Whole(static_cast<double>(ticks) / ticks_per_ns_);
     Credit time{.serial = serial, .owed = 0, .ticks = 0, .ns = 0, .self_ns = ns};
-    if (Tally* tally = reading.TallyOf(node->item); tally != nullptr && node->recursive == 0) {
-      ++tally->measures.open;
+    if (KeyFigures* figures = reading.KeyFiguresOf(node->item);
+        figures != nullptr && node->recursive == 0) {
+      ++figures->measures.open;
       time.ticks = ticks;
       time.ns = ns;
     }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "perftrack/model/key_text.hpp"
+#include "perftrack/text/scan.hpp"
 
 namespace perftrack::store {
 namespace {
@@ -61,8 +62,8 @@ std::string_view PartNames::StackText(std::uint32_t id) {
     }
     const std::string_view path = binary->second.key;
     const std::uint64_t offset = *frame - (binary->first << Stack::kBinaryShift);
-    model::AppendFrame(lines, {fmt::format("{}+{:#x}", path.substr(path.rfind('/') + 1), offset),
-                               "", binary->second.category, path});
+    model::AppendFrame(lines, {fmt::format("{}+{:#x}", text::BaseName(path), offset), "",
+                               binary->second.category, path});
   }
   return lines.empty() ? "(unknown code)" : text_.Share(lines);
 }
@@ -74,9 +75,8 @@ const Context* PartNames::ContextOf(std::uint64_t context, const Record* scope) 
   if (splits_.Has(Split::kThread)) parts.thread = model::kOtherKey;
   if (splits_.Has(Split::kScope)) {
     parts.scope = static_cast<std::uint32_t>(context) == kNoScope ? model::kNoScope
-                  : scope == nullptr
-                      ? model::kOtherKey
-                      : text_.Share(fmt::format("{}/{}", scope->category, scope->key));
+                  : scope == nullptr                              ? model::kOtherKey
+                                     : text_.Share(model::ScopePart(scope->category, scope->key));
   }
   if (splits_.Has(Split::kStack)) parts.stack = StackText(context >> 32);
   return known->second = text_.Share(&parts);

@@ -43,10 +43,10 @@ class ScopeReader {
   }
 
   void ReadBody(const Body& body) {
-    Tally* tally = reading_.TallyOf(body.item);
-    if (tally == nullptr) return;
-    tally->total_ns += Take(body.ns);
-    tally->measures.cycles += Take(body.ticks);
+    KeyFigures* figures = reading_.KeyFiguresOf(body.item);
+    if (figures == nullptr) return;
+    figures->total_ns += Take(body.ns);
+    figures->measures.cycles += Take(body.ticks);
   }
 
   void ReadMark(const Thread& thread) {
@@ -55,10 +55,10 @@ class ScopeReader {
     for (std::uint32_t depth = UINT32_MAX; node != nullptr && node->depth < depth;
          node = view_.Follow(node->parent)) {
       depth = node->depth;
-      Tally* tally = node->role == Role::kPath && node->recursive == 0
-                         ? reading_.TallyOf(node->item)
-                         : nullptr;
-      if (tally != nullptr) ++tally->measures.open;
+      KeyFigures* figures = node->role == Role::kPath && node->recursive == 0
+                                ? reading_.KeyFiguresOf(node->item)
+                                : nullptr;
+      if (figures != nullptr) ++figures->measures.open;
     }
     for (const Node* outside : {&thread.root, &thread.resting}) {
       if (Load(outside->mark.step) == 0) continue;
@@ -77,10 +77,10 @@ class ScopeReader {
     const auto above = in_tree_.find(view_.Follow(node.parent));
     const std::size_t parent = above != in_tree_.end() ? above->second : CallNode::kNoParent;
     Record* record = reading_.RecordOf(node.item);
-    if (Tally* tally = reading_.TallyOf(node.item)) {
+    if (KeyFigures* figures = reading_.KeyFiguresOf(node.item)) {
       AddTo(record->count, entry.calls);
-      if (node.recursive != 0) AddTo(tally->measures.recursive, entry.calls);
-      tally->measures.self_ns += self_ns;
+      if (node.recursive != 0) AddTo(figures->measures.recursive, entry.calls);
+      figures->measures.self_ns += self_ns;
       const Kind kind = record->kind == Kind::kSampled ? Kind::kSampled : Kind::kTimer;
       entry = {parent, record->category, record->key, record->module, entry.calls, 0,
                kind,   record->context};
@@ -127,11 +127,11 @@ class ScopeReader {
         parent->second->squares += observed->squares;
         parent->second->late_ns += observed->late_ns;
       }
-      Tally* tally = node.recursive != 0 ? nullptr : reading_.TallyOf(node.item);
-      if (tally == nullptr) continue;
-      tally->measures.estimate_ns += observed->ns;
-      tally->squares += observed->squares;
-      tally->late_ns += observed->late_ns;
+      KeyFigures* figures = node.recursive != 0 ? nullptr : reading_.KeyFiguresOf(node.item);
+      if (figures == nullptr) continue;
+      figures->measures.estimate_ns += observed->ns;
+      figures->squares += observed->squares;
+      figures->late_ns += observed->late_ns;
     }
   }
 
@@ -150,16 +150,16 @@ class ScopeReader {
         static_cast<double>(open_.end_ns()) - static_cast<double>(Load(header.started_ns));
     const double unseen = 1.6 * (elapsed > 0 ? squares / elapsed : std::max(wall, 0.0));
     bool sampled = false;
-    for (auto& [record, tally] : reading_.tallies) {
-      Measures& measures = tally.measures;
+    for (auto& [record, figures] : reading_.key_figures) {
+      Measures& measures = figures.measures;
       if (record->kind != Kind::kSampled || (record->count == 0 && measures.estimate_ns == 0))
         continue;
       sampled = true;
       const double self_share = std::min(static_cast<double>(measures.self_ns) / thread_time, 1.0);
       const double share = std::min(static_cast<double>(measures.estimate_ns) / thread_time, 1.0);
-      const double chance = std::sqrt(tally.squares * (1 - self_share) + unseen * unseen);
+      const double chance = std::sqrt(figures.squares * (1 - self_share) + unseen * unseen);
       const double deviation =
-          chance + (std::max(tally.late_ns * (1 - self_share), late * std::sqrt(share)) +
+          chance + (std::max(figures.late_ns * (1 - self_share), late * std::sqrt(share)) +
                     kDisturbance * static_cast<double>(measures.estimate_ns)) /
                        1.96;
       measures.variance = static_cast<Int128>(std::min(deviation * deviation, 1e37));

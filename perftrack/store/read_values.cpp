@@ -12,14 +12,14 @@ void Widen(Range& range, std::int64_t min, std::int64_t max) {
   range = {std::min(range.min, min), std::max(range.max, max)};
 }
 
-void ReadLog(const Reading& reading, const Log& log, Tally& tally) {
+void ReadLog(const Reading& reading, const Log& log, KeyFigures& figures) {
   const std::uint64_t size = Load(log.size.count, kAcquire);
   if (size > CapacityOf(log)) reading.view.Fail(&log, "a log has too many values");
   for (std::uint64_t i = size - reading.Take(size, log.size.baseline); i < size; ++i) {
     const auto value = static_cast<std::int64_t>(Load(WordsAfter(log)[i]));
-    tally.buckets.emplace_back(Distribution::BucketOf(value)).count = 1;
-    model::AddTo(tally.sum, value);
-    Widen(tally.range, value, value);
+    figures.buckets.emplace_back(Distribution::BucketOf(value)).count = 1;
+    model::AddTo(figures.sum, value);
+    Widen(figures.range, value, value);
   }
 }
 
@@ -29,7 +29,7 @@ struct OctaveCounts {
   std::array<std::uint64_t, 65> counts;
 };
 
-void ReadOctave(const Reading& reading, const OctaveCounts& read, Tally& tally) {
+void ReadOctave(const Reading& reading, const OctaveCounts& read, KeyFigures& figures) {
   const Octave& octave = *read.octave;
   const std::uint64_t shift = octave.shared.shift;
   if (shift > 56 || (octave.first != 64 && (octave.first != 0 || shift != 0))) {
@@ -44,12 +44,12 @@ void ReadOctave(const Reading& reading, const OctaveCounts& read, Tally& tally) 
     if (above && edge == INT64_MAX) reading.view.Fail(&octave, "an octave has a bucket too many");
     const std::int64_t low = (octave.first + i - (above ? 1 : 0)) << shift;
     const std::int64_t value = octave.negative != 0 ? ~low : above ? std::max(low, edge + 1) : low;
-    tally.buckets.emplace_back(Distribution::BucketOf(value)).count = count;
+    figures.buckets.emplace_back(Distribution::BucketOf(value)).count = count;
   }
 }
 
 // The newest value is read last, so that it cannot be in its bucket already.
-void ReadOctaves(const Reading& reading, const Buckets& buckets, Tally& tally) {
+void ReadOctaves(const Reading& reading, const Buckets& buckets, KeyFigures& figures) {
   std::vector<OctaveCounts> octaves;
   for (const auto& pointers :
        {std::span(buckets.shared.octaves), std::span(buckets.negative_octaves)}) {
@@ -68,22 +68,22 @@ void ReadOctaves(const Reading& reading, const Buckets& buckets, Tally& tally) {
   for (OctaveCounts& read : octaves) {
     for (std::size_t i = 0; i < read.counts.size(); ++i)
       read.counts[i] += newest == &read.octave->shared.counts[i] ? 1 : 0;
-    ReadOctave(reading, read, tally);
+    ReadOctave(reading, read, figures);
   }
 }
 
 // The writer adds to the range and the sum before the bucket, and this reads them after it. So they
 // cover every value that is counted.
-void ReadBuckets(const Reading& reading, const Buckets& buckets, Tally& tally) {
+void ReadBuckets(const Reading& reading, const Buckets& buckets, KeyFigures& figures) {
   if (reading.options.reset) Store(buckets.shared.span, 0, std::memory_order_seq_cst);
-  const auto known = std::ssize(tally.buckets);
-  ReadOctaves(reading, buckets, tally);
-  if (std::ssize(tally.buckets) == known) return;
+  const auto known = std::ssize(figures.buckets);
+  ReadOctaves(reading, buckets, figures);
+  if (std::ssize(figures.buckets) == known) return;
 
   const std::int64_t high = Load(buckets.sum_high, kAcquire);
   const auto sum = static_cast<__uint128_t>(SumOf(high, Load(buckets.shared.sum_low)));
   const auto& before = buckets.sum_baseline;
-  model::AddTo(tally.sum,
+  model::AddTo(figures.sum,
                static_cast<Int128>(sum - (__uint128_t{Load(before[1])} << 64 | Load(before[0]))));
   Range range{Load(buckets.shared.min, kAcquire), Load(buckets.max, kAcquire)};
   if (reading.options.reset) {
@@ -95,10 +95,11 @@ void ReadBuckets(const Reading& reading, const Buckets& buckets, Tally& tally) {
     }
   }
   // The range may hold values that are being recorded, or that a reset has just passed.
-  const auto [first, last] = std::minmax_element(tally.buckets.begin() + known, tally.buckets.end(),
-                                                 [](auto& a, auto& b) { return a.low < b.low; });
+  const auto [first, last] =
+      std::minmax_element(figures.buckets.begin() + known, figures.buckets.end(),
+                          [](auto& a, auto& b) { return a.low < b.low; });
   const std::int64_t min = std::clamp(range.min, first->low, first->high);
-  Widen(tally.range, min, std::clamp(range.max, std::max(min, last->low), last->high));
+  Widen(figures.range, min, std::clamp(range.max, std::max(min, last->low), last->high));
 }
 
 }  // namespace
@@ -106,24 +107,24 @@ void ReadBuckets(const Reading& reading, const Buckets& buckets, Tally& tally) {
 void ReadValues(Reading& reading) {
   for (const Item* item : reading.measured) {
     if (item->type != Type::kLog && item->type != Type::kBuckets) continue;
-    Tally* tally = reading.TallyOf(*item);
-    if (tally == nullptr) continue;
+    KeyFigures* figures = reading.KeyFiguresOf(*item);
+    if (figures == nullptr) continue;
     if (item->type == Type::kLog) {
-      ReadLog(reading, reading.view.As<Log>(*item), *tally);
+      ReadLog(reading, reading.view.As<Log>(*item), *figures);
     } else {
-      ReadBuckets(reading, reading.view.As<Buckets>(*item), *tally);
+      ReadBuckets(reading, reading.view.As<Buckets>(*item), *figures);
     }
     // Many threads repeat the same buckets, so they are joined whenever their number has doubled.
-    if (tally->buckets.size() > std::max<std::size_t>(2 * tally->distinct_buckets, 512)) {
-      const Distribution joined = FinishValues(*tally);
-      tally->buckets.assign(joined.buckets().begin(), joined.buckets().end());
-      tally->distinct_buckets = tally->buckets.size();
+    if (figures->buckets.size() > std::max<std::size_t>(2 * figures->distinct_buckets, 512)) {
+      const Distribution joined = FinishValues(*figures);
+      figures->buckets.assign(joined.buckets().begin(), joined.buckets().end());
+      figures->distinct_buckets = figures->buckets.size();
     }
   }
 }
 
-Distribution FinishValues(Tally& tally) {
-  return {std::move(tally.buckets), tally.sum, tally.range.min, tally.range.max};
+Distribution FinishValues(KeyFigures& figures) {
+  return {std::move(figures.buckets), figures.sum, figures.range.min, figures.range.max};
 }
 
 }  // namespace perftrack::store

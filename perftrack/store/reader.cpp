@@ -8,13 +8,12 @@
 
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/store/reading.hpp"
+#include "perftrack/text/scan.hpp"
 
 namespace perftrack::store {
 namespace {
 
 using model::AddTo;
-
-std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 // Gives each function its bare name as a key, unless two files have a function of that name.
 void NameFunctions(std::span<Record* const> functions, model::TextPool& pool) {
@@ -26,13 +25,13 @@ void NameFunctions(std::span<Record* const> functions, model::TextPool& pool) {
   }
   for (const auto& [name, files] : files_by_name) {
     std::map<std::string_view, int> uses;
-    for (const auto& [file, in_file] : files) ++uses[BaseName(file)];
+    for (const auto& [file, in_file] : files) ++uses[text::BaseName(file)];
     for (const auto& [file, in_file] : files) {
       const std::string_view key =
-          files.size() == 1
-              ? name
-              : pool.Copy(fmt::format("{} in {}", name,
-                                      uses[BaseName(file)] == 1 ? BaseName(file) : file));
+          files.size() == 1 ? name
+                            : pool.Copy(fmt::format(
+                                  "{} in {}", name,
+                                  uses[text::BaseName(file)] == 1 ? text::BaseName(file) : file));
       for (Record* record : in_file) record->key = key;
     }
   }
@@ -50,11 +49,11 @@ class Reader : Reading {
     }
     for (const Cell* cell : split_events_) AddTo(RecordOf(cell->item)->count, Take(cell->events));
     for (const Slots* array : arrays_) ReadSlots(*array);
-    for (const Remainder* remainder : remainders_) ReadRemainder(*remainder);
+    for (const Excess* excess : excesses_) ReadExcess(*excess);
     ReadValues(*this);
     model::CallTreeBuilder tree;
     const std::uint64_t end_ns = ReadScopes(*this, tree);
-    for (auto& [record, tally] : tallies) Finish(*record, tally);
+    for (auto& [record, figures] : key_figures) Finish(*record, figures);
     for (const auto& [record, change] : rounded_off_) NoteRounding(*record, change);
 
     auto data = std::make_shared<detail::SnapshotData>();
@@ -108,8 +107,8 @@ class Reader : Reading {
         if (parts.splits().Has(Split::kThread)) return split_events_.push_back(&cell);
         return AddTo(record->count, Take(cell.events));
       }
-      case Type::kRemainder:
-        return remainders_.push_back(&view.As<Remainder>(item));
+      case Type::kExcess:
+        return excesses_.push_back(&view.As<Excess>(item));
       default:
         if (parts.Read(item)) return;
         if (item.type < Type::kModule || item.type > Type::kFrame)
@@ -133,7 +132,7 @@ class Reader : Reading {
     if (!model::SameText(category_, name.category)) category_ = text->Share(name.category);
     Record* record = &records.emplace_back(
         Record{category_, name.key, 0, static_cast<Kind>(name.label.kind), module_});
-    if (record->kind != Kind::kEvent) tallies[record];
+    if (record->kind != Kind::kEvent) key_figures[record];
     if (!parts.splits().empty()) contexts_.emplace_back(record, name.context);
     if (name.label.function) functions_.push_back(record);
     if (name.label.built_in && record->kind == Kind::kEvent) built_in_.push_back(record);
@@ -161,21 +160,21 @@ class Reader : Reading {
     }
   }
 
-  void ReadRemainder(const Remainder& remainder) {
-    Record* record = RecordOf(remainder.item);
+  void ReadExcess(const Excess& excess) {
+    Record* record = RecordOf(excess.item);
     if (record == nullptr) return;
-    const Int128 excess = (Int128{Take(remainder.high)} << 32) + Take(remainder.low);
-    AddTo(record->count, static_cast<std::uint64_t>(std::min<Int128>(excess, UINT64_MAX)));
-    const double rounded_off = Load(remainder.rounded_off);
-    rounded_off_[record] += rounded_off - Load(remainder.rounded_off_baseline);
-    if (options.reset) Store(remainder.rounded_off_baseline, rounded_off);
+    const Int128 events = (Int128{Take(excess.high)} << 32) + Take(excess.low);
+    AddTo(record->count, static_cast<std::uint64_t>(std::min<Int128>(events, UINT64_MAX)));
+    const double rounded_off = Load(excess.rounded_off);
+    rounded_off_[record] += rounded_off - Load(excess.rounded_off_baseline);
+    if (options.reset) Store(excess.rounded_off_baseline, rounded_off);
   }
 
-  static void Finish(Record& record, Tally& tally) {
-    Measures& measures = tally.measures;
-    measures.values = FinishValues(tally);
+  static void Finish(Record& record, KeyFigures& figures) {
+    Measures& measures = figures.measures;
+    measures.values = FinishValues(figures);
     if (record.kind == Kind::kValue) record.count = measures.values.count();
-    if (record.kind == Kind::kTimer) measures.open_ns = tally.total_ns - measures.values.sum();
+    if (record.kind == Kind::kTimer) measures.open_ns = figures.total_ns - measures.values.sum();
     record.measures = std::make_shared<Measures>(std::move(measures));
   }
 
@@ -200,7 +199,7 @@ class Reader : Reading {
   std::vector<std::pair<Record*, std::uint64_t>> contexts_;
   std::vector<const Cell*> split_events_;  // They wait for the names of their threads.
   std::vector<const Slots*> arrays_;
-  std::vector<const Remainder*> remainders_;
+  std::vector<const Excess*> excesses_;
   std::vector<Record*> functions_;
   std::vector<Record*> late_;
   std::vector<Record*> built_in_;

@@ -13,7 +13,7 @@
 namespace perftrack::store {
 
 // One key's figures beyond a count of events, added up over all shards.
-struct Tally {
+struct KeyFigures {
   Measures measures;
   std::vector<Distribution::Bucket> buckets;
   std::size_t distinct_buckets = 0;  // When they were last joined.
@@ -53,18 +53,18 @@ struct Reading {
     if (part == nullptr) {
       part = &records.emplace_back(Record{key->category, key->key, 0, key->kind, key->module});
       part->context = parts.InThread(*key->context, thread);
-      if (part->kind != Kind::kEvent) tallies[part];
+      if (part->kind != Kind::kEvent) key_figures[part];
     }
     return part;
   }
 
   Record* RecordOf(const Item& item) { return PartFor(Named(item.id), item); }
 
-  Tally* TallyOf(const Item& item) {
+  KeyFigures* KeyFiguresOf(const Item& item) {
     Record* record = RecordOf(item);
     if (record != nullptr && record->kind == Kind::kEvent)
       view.Fail(&item, "an event has measures");
-    return record != nullptr ? &tallies[record] : nullptr;
+    return record != nullptr ? &key_figures[record] : nullptr;
   }
 
   const View& view;
@@ -77,16 +77,16 @@ struct Reading {
   std::unordered_map<std::uint64_t, Record*> slots{};
   std::vector<Record*> dense{};
   std::unordered_map<std::uint32_t, Record*> sparse{};
-  std::unordered_map<Record*, Tally> tallies{};
+  std::unordered_map<Record*, KeyFigures> key_figures{};
   std::vector<std::string> notices{};
 };
 
-// Adds the logs and buckets to the tallies.
+// Adds the logs and buckets to the key_figures.
 void ReadValues(Reading& reading);
-Distribution FinishValues(Tally& tally);
+Distribution FinishValues(KeyFigures& figures);
 
-// Adds the calls and times of scopes to the tallies and the records. Returns the end of the time
-// that was read, on the monotonic clock.
+// Adds the calls and times of scopes to the key_figures and the records. Returns the end of the
+// time that was read, on the monotonic clock.
 std::uint64_t ReadScopes(Reading& reading, model::CallTreeBuilder& tree);
 
 // Who recorded, and all that a report must say of what the limits left out.

@@ -33,6 +33,11 @@ constexpr bool Consume(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+// What follows the last slash.
+constexpr std::string_view BaseName(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
 // The number that the whole text spells, if it is in range.
 template <class Number>
 std::optional<Number> Parse(std::string_view text) {

@@ -16,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kFewestToFold = 64;
-constexpr std::chrono::milliseconds kBetweenFolds(200);
+constexpr std::size_t kFewestToAbsorb = 64;
+constexpr std::chrono::milliseconds kBetweenAbsorbing(200);
 // Readings of a series are spaced at least this many times their own cost apart, so that they take
 // at most a tenth of a core.
 constexpr int kTimePerReading = 10;
@@ -43,7 +43,7 @@ RunRecords::RunRecords(Environment& environment, LoadOptions options,
     : options_(std::move(options)), path_(MakePrivateDirectory(environment.Get("TMPDIR"))) {
   const auto failing_writes = os::FailingWrites();
   // Where even this file does not look locked, nothing tells a running process from an ended one.
-  can_fold_ = spare_.Open(path_.c_str(), true) && os::InputFile(spare_.path()).IsLocked();
+  can_absorb_ = spare_.Open(path_.c_str(), true) && os::InputFile(spare_.path()).IsLocked();
   environment.Set("PERFTRACK_OUT", path_);
   environment.Set(os::SpareFile::kVariable, fmt::format("{}:{}:{}", spare_descriptor(),
                                                         spare_.held().id().inode, path_.native()));
@@ -97,7 +97,7 @@ std::chrono::milliseconds RunRecords::Elapsed() const {
 
 void RunRecords::ProgramStarted() {
   start_ = Clock::now();
-  next_fold_ = start_ + kBetweenFolds;
+  next_absorbing_ = start_ + kBetweenAbsorbing;
   if (series_) next_reading_ = start_ + series_->period();
   ends_->Start();
 }
@@ -117,17 +117,17 @@ RunRecords::Clock::time_point RunRecords::Tend() {
         std::max<std::chrono::nanoseconds>(time + kTimePerReading * cost, Elapsed());
     next_reading_ = start_ + (earliest / series_->period() + 1) * series_->period();
   }
-  if (Clock::now() >= next_fold_) {
-    Fold();
-    next_fold_ = Clock::now() + kBetweenFolds;
+  if (Clock::now() >= next_absorbing_) {
+    AbsorbEnded();
+    next_absorbing_ = Clock::now() + kBetweenAbsorbing;
   }
-  return std::min(next_fold_, next_reading_);
+  return std::min(next_absorbing_, next_reading_);
 }
 
-void RunRecords::Fold() {
-  if (!can_fold_) return;
+void RunRecords::AbsorbEnded() {
+  if (!can_absorb_) return;
   const std::vector<fs::path> files = List();
-  if (files.size() < kFewestToFold) return;
+  if (files.size() < kFewestToAbsorb) return;
   try {
     // A process that has both files is in the middle of its exit, and is left for later.
     std::vector<fs::path> ended;
@@ -150,11 +150,11 @@ void RunRecords::Fold() {
       }
       series_->Settle(stems, sum);
     } else {
-      (folded_ ? *folded_ : folded_.emplace()).Add(sum);
+      (absorbed_ ? *absorbed_ : absorbed_.emplace()).Add(sum);
     }
     for (const fs::path& file : ended) unlink(file.c_str());
   } catch (const Error&) {
-    can_fold_ = false;  // The last reading meets the same file, and says what is wrong with it.
+    can_absorb_ = false;  // The last reading meets the same file, and says what is wrong with it.
   }
 }
 
@@ -166,13 +166,13 @@ Snapshot RunRecords::Read() {
   if (series_) ReadNews();
   const Snapshot rest = LoadUnnamed({&path_, 1}, options_);
   if (series_) {
-    query::SeriesBuilder all = *series_;  // Keep may still need what was folded, on its own.
+    query::SeriesBuilder all = *series_;  // Keep may still need what was absorbed, on its own.
     all.SettleAll(rest);
     return NameFrames(all.Build(ended_after));
   }
-  if (!folded_) return NameFrames(rest);
-  const Snapshot earlier = folded_->Build();
-  folded_.emplace().Add(earlier);  // Building empties it, and Keep may still need it.
+  if (!absorbed_) return NameFrames(rest);
+  const Snapshot earlier = absorbed_->Build();
+  absorbed_.emplace().Add(earlier);  // Building empties it, and Keep may still need it.
   SnapshotBuilder all;
   all.Add(earlier);
   all.Add(rest);
@@ -181,9 +181,9 @@ Snapshot RunRecords::Read() {
 
 void RunRecords::Keep() {
   kept_ = true;
-  const Snapshot ended = series_   ? series_->Build(Elapsed())
-                         : folded_ ? folded_->Build()
-                                   : Snapshot();
+  const Snapshot ended = series_     ? series_->Build(Elapsed())
+                         : absorbed_ ? absorbed_->Build()
+                                     : Snapshot();
   if (ended == Snapshot()) return;
   os::ReplaceFile(
       path_ / "ended.json", [&](std::ostream& out) { Save(ended, out); }, 0600);

@@ -39,12 +39,12 @@ class RunRecords : os::Guard {
   // All that has been recorded. Throws Error.
   Snapshot Read();
 
-  // Leaves the directory in place, with all that was folded. Throws Error.
+  // Leaves the directory in place, with all that was absorbed. Throws Error.
   void Keep();
 
  private:
   // Once there are many files of processes that have ended, adds them up and removes them.
-  void Fold();
+  void AbsorbEnded();
   void ReadNews();
   std::chrono::milliseconds Elapsed() const;
   std::vector<std::filesystem::path> List() const;
@@ -54,13 +54,13 @@ class RunRecords : os::Guard {
   const std::filesystem::path path_;
   os::SpareFile spare_;
   std::optional<EndWatcher> ends_;
-  std::optional<SnapshotBuilder> folded_;
-  std::optional<query::SeriesBuilder> series_;  // It takes the place of `folded_`.
+  std::optional<SnapshotBuilder> absorbed_;
+  std::optional<query::SeriesBuilder> series_;  // It takes the place of `absorbed_`.
   DirectoryWatcher watcher_{path_};
   Clock::time_point start_;
-  Clock::time_point next_fold_;
+  Clock::time_point next_absorbing_;
   Clock::time_point next_reading_ = Clock::time_point::max();
-  bool can_fold_ = false;
+  bool can_absorb_ = false;
   bool kept_ = false;
 };
 

@@ -8,8 +8,8 @@ BOOST_FIXTURE_TEST_SUITE(gate, Workspace)
 bool Trips(const char* percent, std::uint64_t before, std::uint64_t after,
            const char* category = "GC") {
   return !Gate(percent)
-              .Check(Snapshot{{category, "k", before}}, Snapshot{{category, "k", after}})
-              .empty();
+              .Judge(Snapshot{{category, "k", before}}, Snapshot{{category, "k", after}})
+              .breaches.empty();
 }
 
 BOOST_AUTO_TEST_CASE(TheLimitIsExact) {
@@ -31,7 +31,7 @@ BOOST_AUTO_TEST_CASE(ARiseFromZeroTripsButNoFallOrSample) {
 
 BOOST_AUTO_TEST_CASE(AFallInOneKindDoesNotHideARiseInAnother) {
   const auto breaches =
-      Gate("0").Check(Snapshot{{"GC", "k", 9}}, Snapshot{{"GC", "k", 1, Kind::kTimer}});
+      Gate("0").Judge(Snapshot{{"GC", "k", 9}}, Snapshot{{"GC", "k", 1, Kind::kTimer}}).breaches;
   BOOST_TEST_REQUIRE(breaches.size() == 1U);
   BOOST_TEST(breaches[0].Describe() ==
              "GC: the total timer count rose from 0 to 1, and no rise from zero is allowed");

@@ -57,11 +57,6 @@ class PERFTRACK_CXX_API Gate {
   // it checks the ratios.
   Verdict Judge(const Snapshot& before, const Snapshot& after) const;
 
-  // Only the breaches, for snapshots that are known to be sound.
-  std::vector<Breach> Check(const Snapshot& before, const Snapshot& after) const {
-    return Judge(before, after).breaches;
-  }
-
  private:
   Int128 billionths_;  // Of a percent.
   GateOptions options_;
