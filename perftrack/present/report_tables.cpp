@@ -48,13 +48,18 @@ std::optional<std::string> RecursionNote(std::span<const Record* const> timers) 
       timed, calls);
 }
 
-// Rows are read in an order of their own, so without this each waits twice for memory.
-void Prefetch(std::span<const Record* const> rows, std::size_t at) {
-  constexpr std::size_t kAhead = 8;
+// Rows are read in an order of their own, so without this each waits twice for memory. It must be
+// inlined, because g++ drops the call of a function that only prefetches.
+[[gnu::always_inline]] inline void Prefetch(std::span<const Record* const> rows, std::size_t at) {
+  constexpr std::size_t kAhead = 12;
   if (at + 2 * kAhead >= rows.size()) return;
-  __builtin_prefetch(&rows[at + 2 * kAhead]->key);
-  __builtin_prefetch(&rows[at + 2 * kAhead]->context);
-  __builtin_prefetch(rows[at + kAhead]->key.data());
+  const Record& later = *rows[at + 2 * kAhead];
+  __builtin_prefetch(&later.key);
+  __builtin_prefetch(&later.module);
+  __builtin_prefetch(&later.context);
+  const std::string_view key = rows[at + kAhead]->key;
+  __builtin_prefetch(key.data());
+  __builtin_prefetch(key.data() + key.size());
 }
 
 }  // namespace

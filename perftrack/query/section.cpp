@@ -1,6 +1,7 @@
 #include "perftrack/query/section.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace perftrack::query {
@@ -20,6 +21,23 @@ bool MoreTime(const Ranked& a, const Ranked& b) {
   const double first = a.record->Seconds();
   const double second = b.record->Seconds();
   return first != second ? first > second : MoreCounted(a, b);
+}
+
+// Falling, and ties keep their order. It is a radix sort with a pass for each byte that any count
+// uses, which on a million rows takes a fraction of the time of comparing them.
+void SortByCount(std::vector<Ranked>& rows) {
+  std::uint64_t used_bits = 0;
+  for (const Ranked& row : rows) used_bits |= row.count;
+  std::vector<Ranked> sorted(rows.size());
+  for (int shift = 0; shift < 64 && used_bits >> shift != 0; shift += 8) {
+    const auto place = [shift](const Ranked& row) { return ~row.count >> shift & 0xff; };
+    std::array<std::size_t, 256> next{};
+    for (const Ranked& row : rows) ++next[place(row)];
+    std::size_t start = 0;
+    for (std::size_t& entry : next) start += std::exchange(entry, start);
+    for (const Ranked& row : rows) sorted[next[place(row)]++] = row;
+    rows.swap(sorted);
+  }
 }
 
 }  // namespace
@@ -60,8 +78,10 @@ std::vector<const Record*> TopRecords(const Section& section, std::size_t top,
                                       [](const Record& record) { return record.Seconds() != 0; });
     std::partial_sort(rows.begin(), end, rows.end(), has_time ? MoreTime : MoreCounted);
     rows.resize(shown);
+    std::sort(rows.begin(), rows.end(),
+              [](const Ranked& a, const Ranked& b) { return a.record < b.record; });
   }
-  std::sort(rows.begin(), rows.end(), MoreCounted);
+  SortByCount(rows);
   std::vector<const Record*> records;
   records.reserve(rows.size());
   for (const Ranked& row : rows) records.push_back(row.record);
