@@ -33,9 +33,9 @@ Snapshot Varied() {
 // 40 levels of 1 us each. The first also has 900 callees of 10 ns.
 Snapshot DeepAndWide() {
   SnapshotBuilder builder;
-  std::vector<std::string> names;
+  std::vector<std::string> names(940);
   for (int i = 0; i < 940; ++i) {
-    names.push_back(i < 40 ? "level " + std::to_string(i) : "callee " + std::to_string(i - 40));
+    names[i] = i < 40 ? "level " + std::to_string(i) : "callee " + std::to_string(i - 40);
   }
   std::vector<CallNode> tree;
   for (std::size_t i = 0; i < names.size(); ++i) {
