@@ -19,7 +19,7 @@ thread_local std::uint64_t now = 0;
 
 constexpr std::array kNames{"load", "add", "jump"};
 
-[[gnu::noinline]] void Wander(std::mt19937& random, int depth) {
+[[gnu::noinline]] void Wander(std::mt19937& random, unsigned depth) {
   for (int step = 0; step < 4; ++step) {
     const unsigned pick = random() % 9;
     const unsigned number = random() % 3;
