@@ -51,7 +51,8 @@ BOOST_AUTO_TEST_CASE(SoDoesCodeOnLlvmsRuntime) {
 
 BOOST_AUTO_TEST_CASE(EachThrowCostsItsOwnTimeUntilItsCatch) {
   for (const std::string compiler : {"g++ ", "clang++ -stdlib=libc++ "}) {
-    Out(compiler + "-std=c++17 -pthread -rdynamic " + kPrograms + "timed_thrower.cpp -o timed");
+    Out(fmt::format("{}-std=c++17 -pthread -rdynamic {}timed_thrower.cpp -o timed", compiler,
+                    kPrograms));
     Out("perftrack run --exceptions -o all.json ./timed");
     const Snapshot all = Load(dir / "all.json");
     const std::pair<const char*, int> milliseconds[] = {
