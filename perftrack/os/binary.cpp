@@ -61,8 +61,8 @@ std::string_view BuildIdIn(std::string_view notes, std::size_t alignment) {
     std::memcpy(&note, notes.data(), sizeof note);
     const std::size_t value_at = aligned(sizeof note + note.n_namesz);
     if (value_at + note.n_descsz > notes.size()) break;
-    if (note.n_type == NT_GNU_BUILD_ID &&
-        notes.substr(sizeof note, note.n_namesz) == std::string_view(ELF_NOTE_GNU, sizeof ELF_NOTE_GNU)) {
+    if (note.n_type == NT_GNU_BUILD_ID && notes.substr(sizeof note, note.n_namesz) ==
+                                              std::string_view(ELF_NOTE_GNU, sizeof ELF_NOTE_GNU)) {
       return notes.substr(value_at, note.n_descsz);
     }
     notes.remove_prefix(std::min(aligned(value_at + note.n_descsz), notes.size()));
