@@ -34,7 +34,8 @@ BOOST_AUTO_TEST_CASE(AStrippedOrRebuiltBinaryNeverGetsAWrongName) {
   for (const std::string link : {" -Wl,--build-id=none", " -Wl,--build-id"}) {
     Out(Compile("g++ -g -O2" + link) +
         "rm -rf counts; PERFTRACK_BY=stack PERFTRACK_OUT=counts ./callers; mv callers ran");
-    const std::string rebuilt = Out(fmt::format("{}{}{}", Compile("g++ -g -O1" + link), report, offsets));
+    const std::string rebuilt =
+        Out(fmt::format("{}{}{}", Compile("g++ -g -O1" + link), report, offsets));
     CHECK_HAS(rebuilt, "is gone, or is not the build that ran");
     CHECK_HAS(rebuilt, unnamed);
   }
