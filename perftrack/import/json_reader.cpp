@@ -73,7 +73,7 @@ void UpgradeScope(Record& scope) {
 
 class SnapshotReader {
  public:
-  explicit SnapshotReader(Reading& reading) : json_(reading.json), sum_(reading.sum) {}
+  explicit SnapshotReader(Source& source) : json_(source.json), sum_(source.sum) {}
 
   void Read(JsonValue root) {
     json_.Object(root, Required("groups", Each(&SnapshotReader::ReadGroup)),
@@ -316,9 +316,9 @@ class SnapshotReader {
 
 }  // namespace
 
-void ReadSnapshot(Reading& reading) {
-  reading.json.ParseFile(reading.file, "perftrack", 2, "a perftrack snapshot or live file",
-                         [&](JsonValue root) { SnapshotReader(reading).Read(root); });
+void ReadSnapshot(Source& source) {
+  source.json.ParseFile(source.file, "perftrack", 2, "a perftrack snapshot or live file",
+                        [&](JsonValue root) { SnapshotReader(source).Read(root); });
 }
 
 }  // namespace perftrack::importing

@@ -54,19 +54,19 @@ std::uint64_t Weight(std::string_view line) {
 
 }  // namespace
 
-bool ImportLines(Reading& reading) {
+bool ImportLines(Source& source) {
   using Counts = Tally<std::uint64_t>;
   const auto count = [](const Line& line, Counts& tally) { ++tally[line.text]; };
   const auto weigh = [](const Line& line, Counts& tally) {
     model::AddTo(tally[line.text], Weight(line.text));
   };
   const auto keep = [&](std::string_view line, std::uint64_t total) {
-    reading.sum.Add(Record{"lines", line, total});
+    source.sum.Add(Record{"lines", line, total});
   };
-  if (reading.options.weighted) {
-    TallyLines<std::uint64_t>(reading.file, weigh, keep);
+  if (source.options.weighted) {
+    TallyLines<std::uint64_t>(source.file, weigh, keep);
   } else {
-    TallyLines<std::uint64_t>(reading.file, count, keep);
+    TallyLines<std::uint64_t>(source.file, count, keep);
   }
   return true;
 }

@@ -37,10 +37,10 @@ std::vector<Snapshot> ReadLiveBytes(std::string_view bytes, const os::InputFile&
                        : detail::ReadLiveFile({&bytes, 1}, file.IsLocked())};
 }
 
-void ReadLive(Reading& reading) {
-  for (const Snapshot& snapshot : Read(reading.file, reading.json.text())) {
+void ReadLive(Source& source) {
+  for (const Snapshot& snapshot : Read(source.file, source.json.text())) {
     const auto& processes = snapshot.origin().processes;
-    reading.sum.AddAndPrice(snapshot, processes.empty() ? "" : processes.front().host);
+    source.sum.AddAndPrice(snapshot, processes.empty() ? "" : processes.front().host);
   }
 }
 

@@ -56,7 +56,7 @@ std::optional<std::string_view> AfterName(std::string_view text) {
 // lines, so a line that ends in a brace ends one. That lets any number stream through a pipe.
 class ObjectReader {
  public:
-  explicit ObjectReader(Reading& reading) : json_(reading.json), sum_(reading.sum) {}
+  explicit ObjectReader(Source& source) : json_(source.json), sum_(source.sum) {}
 
   // Returns whether the line belongs to an object.
   bool Read(std::string_view line, std::uint64_t number) {
@@ -121,11 +121,11 @@ class ObjectReader {
 
 }  // namespace
 
-bool ImportLlvm(Reading& reading) {
-  ObjectReader objects(reading);
-  LlvmTableReader tables(reading);
+bool ImportLlvm(Source& source) {
+  ObjectReader objects(source);
+  LlvmTableReader tables(source);
   bool disabled = false;
-  ForEachLine(reading.file, [&](std::string_view line, std::uint64_t number) {
+  ForEachLine(source.file, [&](std::string_view line, std::uint64_t number) {
     if (objects.Read(line, number)) return;
     tables.Read(line, number);
     if (line.starts_with("Statistics are disabled.")) disabled = true;

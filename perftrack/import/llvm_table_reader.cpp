@@ -77,7 +77,7 @@ void LlvmTableReader::Read(std::string_view whole_line, std::uint64_t number) {
   // the alignment tells the two apart.
   if (place_ == Place::kAfterOtherLine && row->columns != columns_) {
     if (std::exchange(warned_of_skipping_, true)) return;
-    reading_.warnings.push_back(
+    source_.warnings.push_back(
         fmt::format("line {}: {} and any more like it are skipped, as they are not in a table",
                     number, text::Excerpt(line)));
     return;
@@ -87,7 +87,7 @@ void LlvmTableReader::Read(std::string_view whole_line, std::uint64_t number) {
     throw Error(fmt::format("the count {} must be plain digits, from 0 to {}",
                             text::Excerpt(row->count), UINT64_MAX));
   }
-  AddLlvmStatistic(reading_.sum, row->pass, row->description, *count);
+  AddLlvmStatistic(source_.sum, row->pass, row->description, *count);
   columns_ = row->columns;
   place_ = Place::kAfterRow;
 }

@@ -20,7 +20,7 @@ namespace perftrack::importing {
 
 class LlvmTableReader {
  public:
-  explicit LlvmTableReader(Reading& reading) : reading_(reading) {}
+  explicit LlvmTableReader(Source& source) : source_(source) {}
 
   void Read(std::string_view whole_line, std::uint64_t number);
 
@@ -30,7 +30,7 @@ class LlvmTableReader {
  private:
   enum class Place { kBeforeBanner, kAfterBanner, kAfterRow, kAfterOtherLine };
 
-  Reading& reading_;
+  Source& source_;
   Place place_ = Place::kBeforeBanner;
   std::string margin_;  // What stands before the banner, such as "> " or a log's time stamp.
   std::pair<std::size_t, std::size_t> columns_;  // Of the last row.

@@ -98,7 +98,7 @@ void AddDataLine(std::string_view line, std::string_view fields, Tally<Totals>& 
 
 }  // namespace
 
-bool ImportOcaml(Reading& reading) {
+bool ImportOcaml(Source& source) {
   std::atomic<bool> is_log = false;
   std::atomic<bool> cut_short = false;
   const auto read = [&](const Line& line, Tally<Totals>& tally) {
@@ -113,14 +113,14 @@ bool ImportOcaml(Reading& reading) {
   };
   const auto keep = [&](std::string_view tag, Totals totals) {
     if (const Kind kind = KindOf(tag); kind == Kind::kEvent) {
-      reading.sum.Add(Record{kCategory, tag, totals.events});
+      source.sum.Add(Record{kCategory, tag, totals.events});
     } else {
-      reading.sum.AddMeasured(kCategory, tag, kind, std::move(totals.values));
+      source.sum.AddMeasured(kCategory, tag, kind, std::move(totals.values));
     }
   };
-  const std::uint64_t lines = TallyLines<Totals>(reading.file, read, keep);
+  const std::uint64_t lines = TallyLines<Totals>(source.file, read, keep);
   if (cut_short) {
-    reading.warnings.push_back(
+    source.warnings.push_back(
         fmt::format("line {}: skipped, because it has no newline and so was cut short", lines));
   }
   return is_log;

@@ -15,7 +15,7 @@ namespace perftrack::importing {
 class JsonParser;
 
 // One file on its way into a sum.
-struct Reading {
+struct Source {
   os::InputFile& file;
   const LoadOptions& options;
   JsonParser& json;
@@ -24,14 +24,14 @@ struct Reading {
 };
 
 // For these two, `json.text()` holds the bytes that were read to tell them apart.
-void ReadSnapshot(Reading& reading);
-void ReadLive(Reading& reading);
+void ReadSnapshot(Source& source);
+void ReadLive(Source& source);
 
 // These return whether the file held anything of their format.
-bool ImportLines(Reading& reading);
-bool ImportLlvm(Reading& reading);
-bool ImportOcaml(Reading& reading);
-bool ImportStats(Reading& reading);
+bool ImportLines(Source& source);
+bool ImportLlvm(Source& source);
+bool ImportOcaml(Source& source);
+bool ImportStats(Source& source);
 
 }  // namespace perftrack::importing
 

@@ -84,7 +84,7 @@ struct Dump {
 
 class StatsReader {
  public:
-  explicit StatsReader(Reading& reading) : sum_(reading.sum), warnings_(reading.warnings) {}
+  explicit StatsReader(Source& source) : sum_(source.sum), warnings_(source.warnings) {}
 
   void Read(std::string_view whole_line, std::uint64_t number) {
     const std::string_view line = text::TrimEnd(whole_line);
@@ -251,9 +251,9 @@ class StatsReader {
 
 }  // namespace
 
-bool ImportStats(Reading& reading) {
-  StatsReader reader(reading);
-  return reader.Finish(ForEachLine(reading.file, std::bind_front(&StatsReader::Read, &reader)));
+bool ImportStats(Source& source) {
+  StatsReader reader(source);
+  return reader.Finish(ForEachLine(source.file, std::bind_front(&StatsReader::Read, &reader)));
 }
 
 }  // namespace perftrack::importing

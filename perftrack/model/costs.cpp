@@ -63,9 +63,8 @@ void model::ApplyCosts(detail::SnapshotData& data, const CostModel& costs) {
 
 Snapshot WithCosts(const Snapshot& snapshot, const CostModel& costs) {
   if (costs.prices().empty()) return snapshot;
-  auto data = std::make_shared<detail::SnapshotData>(*snapshot.data());
-  model::ApplyCosts(*data, costs);
-  return Snapshot(std::move(data));
+  return model::Edited(snapshot,
+                       [&](detail::SnapshotData& data) { model::ApplyCosts(data, costs); });
 }
 
 }  // namespace perftrack

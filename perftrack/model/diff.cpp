@@ -38,22 +38,22 @@ class CommonCosts {
 
   Snapshot Apply(const Snapshot& side) const {
     if (means_.prices().empty()) return side;
-    auto data = std::make_shared<detail::SnapshotData>(*side.data());
-    model::ApplyCosts(*data, means_);
-    // The reader is told of the prices behind each mean, and not of the mean.
-    Origin stated;
-    for (const Price& mean : means_.prices()) {
-      if (model::BasisOf(mean.source) == model::Basis::kTypical &&
-          model::IsMeasuredInPlace(side.records(mean.category), side.origin())) {
-        continue;
+    return model::Edited(side, [&](detail::SnapshotData& data) {
+      model::ApplyCosts(data, means_);
+      // The reader is told of the prices behind each mean, and not of the mean.
+      Origin stated;
+      for (const Price& mean : means_.prices()) {
+        if (model::BasisOf(mean.source) == model::Basis::kTypical &&
+            model::IsMeasuredInPlace(side.records(mean.category), side.origin())) {
+          continue;
+        }
+        std::erase_if(data.origin.prices,
+                      [&](const Price& price) { return price.category == mean.category; });
+        const std::span<const Price> sources = sources_.at(mean.category);
+        stated.prices.insert(stated.prices.end(), sources.begin(), sources.end());
       }
-      std::erase_if(data->origin.prices,
-                    [&](const Price& price) { return price.category == mean.category; });
-      const std::span<const Price> sources = sources_.at(mean.category);
-      stated.prices.insert(stated.prices.end(), sources.begin(), sources.end());
-    }
-    model::AddTo(data->origin, stated);
-    return Snapshot(std::move(data));
+      model::AddTo(data.origin, stated);
+    });
   }
 
  private:

@@ -82,11 +82,17 @@ inline bool IsInTreePart(const Record& record, const Record& node) {
   return PartOf(record, Split::kInterval) == PartOf(node, Split::kInterval);
 }
 
+// A copy whose data `edit` has changed. It must keep the records in their order.
+template <class Edit>
+Snapshot Edited(const Snapshot& snapshot, Edit edit) {
+  auto data = std::make_shared<detail::SnapshotData>(*snapshot.data());
+  edit(*data);
+  return Snapshot(std::move(data));
+}
+
 inline Snapshot WithDivisor(const Snapshot& snapshot, std::optional<Divisor> divisor) {
   if (!divisor) return snapshot;
-  auto data = std::make_shared<detail::SnapshotData>(*snapshot.data());
-  data->divisor = std::move(divisor);
-  return Snapshot(std::move(data));
+  return Edited(snapshot, [&](detail::SnapshotData& data) { data.divisor = std::move(divisor); });
 }
 
 // Adds the figures of a record of the same kind. It leaves measures that others share unchanged.

@@ -155,9 +155,9 @@ Snapshot Group(const Snapshot& snapshot, const std::string& pattern) {
       return renamed != scopes.end() ? renamed->second : std::string(part);
     });
   }
-  auto data = std::make_shared<detail::SnapshotData>(*grouped.data());
-  TakeOutOfTotals(data->records, NestedTime(snapshot.call_tree(), tree));
-  return Snapshot(std::move(data));
+  return model::Edited(grouped, [&](detail::SnapshotData& data) {
+    TakeOutOfTotals(data.records, NestedTime(snapshot.call_tree(), tree));
+  });
 }
 
 }  // namespace perftrack

@@ -59,21 +59,21 @@ Snapshot Window(const Snapshot& snapshot, std::chrono::milliseconds since,
     throw Error(
         fmt::format("the window holds no records; the series has them in {} s", recorded->Text()));
   }
-  auto data = std::make_shared<detail::SnapshotData>(*inside.data());
-  const Int128 length_ns = Int128{kept->end_ms - kept->start_ms} * 1'000'000;
-  for (Process& process : data->origin.processes) {
-    process.wall_ns =
-        static_cast<std::uint64_t>(std::min<Int128>(process.wall_ns, length_ns * process.runs));
-  }
-  model::AddTo(data->origin,
-               {.notices = {fmt::format("This is only {} s of a series that has {} s.",
-                                        kept->Text(), recorded->Text())}});
-  if (has_timeless) {
-    model::AddTo(data->origin,
-                 {.notices = {"Some input has no series, and the window leaves it out."}});
-  }
-  if (data->divisor) data->divisor->counts = data->divisor->counts.Select(is_inside);
-  return Snapshot(std::move(data));
+  return model::Edited(inside, [&](detail::SnapshotData& data) {
+    const Int128 length_ns = Int128{kept->end_ms - kept->start_ms} * 1'000'000;
+    for (Process& process : data.origin.processes) {
+      process.wall_ns =
+          static_cast<std::uint64_t>(std::min<Int128>(process.wall_ns, length_ns * process.runs));
+    }
+    model::AddTo(data.origin,
+                 {.notices = {fmt::format("This is only {} s of a series that has {} s.",
+                                          kept->Text(), recorded->Text())}});
+    if (has_timeless) {
+      model::AddTo(data.origin,
+                   {.notices = {"Some input has no series, and the window leaves it out."}});
+    }
+    if (data.divisor) data.divisor->counts = data.divisor->counts.Select(is_inside);
+  });
 }
 
 }  // namespace perftrack

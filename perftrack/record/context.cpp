@@ -4,6 +4,7 @@
 
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/pinned_context.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack::record::context {
 namespace {

@@ -7,6 +7,7 @@
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/sites.hpp"
 #include "perftrack/record/slots.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack::record {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "perftrack/os/memory.hpp"
 #include "perftrack/record/paths.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack::record {
 namespace {

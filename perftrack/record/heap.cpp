@@ -15,7 +15,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "perftrack/record/shard.hpp"
+#include "perftrack/record/threads.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker and the sanitizers chose these names.
 extern "C" {

@@ -4,6 +4,7 @@
 
 #include "perftrack/record/signature.hpp"
 #include "perftrack/record/storage.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack::record {
 

@@ -15,8 +15,8 @@
 #include "perftrack/record/output.hpp"
 #include "perftrack/record/readings.hpp"
 #include "perftrack/record/settings.hpp"
-#include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack::record {
 namespace {

@@ -3,6 +3,7 @@
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/observer.hpp"
 #include "perftrack/record/paths.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack::record {
 namespace {

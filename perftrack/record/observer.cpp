@@ -10,6 +10,7 @@
 #include "perftrack/record/keys.hpp"
 #include "perftrack/record/paths.hpp"
 #include "perftrack/record/slots.hpp"
+#include "perftrack/record/threads.hpp"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): AddressSanitizer chose the name.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void* __asan_get_current_fake_stack();

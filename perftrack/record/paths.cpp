@@ -2,6 +2,7 @@
 
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/record/storage.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack::record {
 namespace {

@@ -8,8 +8,8 @@
 #include "perftrack/record/calibration.hpp"
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/observer.hpp"
-#include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
+#include "perftrack/record/threads.hpp"
 #include "perftrack/store/counts.hpp"
 #include "perftrack/store/reader.hpp"
 

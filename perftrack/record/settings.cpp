@@ -11,8 +11,8 @@
 #include <cstdlib>
 
 #include "perftrack/os/ancestors.hpp"
-#include "perftrack/os/guards.hpp"
 #include "perftrack/os/spare_file.hpp"
+#include "perftrack/record/complain.hpp"
 #include "perftrack/store/choice.hpp"
 
 unsigned char perftrack_v1_tracking = 1;
@@ -134,18 +134,6 @@ void SwitchTracking(bool on) {
   for (volatile unsigned char* copy : {&perftrack_v1_tracking, &perftrack_original_tracking}) {
     __atomic_store_n(copy, on ? 1 : 0, __ATOMIC_RELAXED);
   }
-}
-
-void Complain(std::initializer_list<std::string_view> message) {
-  const os::Uninterrupted uninterrupted;
-  char line[512];  // Short, since this may be a signal handler's small stack.
-  std::size_t size = std::string_view("perftrack: ").copy(line, sizeof line);
-  for (const std::string_view part : message)
-    size += part.copy(line + size, sizeof line - 1 - size);
-  std::replace_if(
-      line, line + size, [](unsigned char byte) { return byte < ' '; }, '?');
-  line[size++] = '\n';
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line, size);
 }
 
 }  // namespace record

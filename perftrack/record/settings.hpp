@@ -3,7 +3,6 @@
 
 #include <climits>
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <perftrack/split.hpp>
 #include <string_view>
@@ -37,9 +36,6 @@ struct Settings {
 const Settings& GetSettings();
 
 void SwitchTracking(bool on);
-
-// Writes "perftrack: MESSAGE" as a line to stderr, without allocating. The message is in parts.
-void Complain(std::initializer_list<std::string_view> message);
 
 }  // namespace perftrack::record
 

@@ -7,7 +7,7 @@
 
 #include <array>
 
-#include "perftrack/record/shard.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack::record {
 

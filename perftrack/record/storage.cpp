@@ -8,6 +8,7 @@
 
 #include "perftrack/os/memory.hpp"
 #include "perftrack/os/process.hpp"
+#include "perftrack/record/complain.hpp"
 #include "perftrack/record/lock.hpp"
 #include "perftrack/record/output.hpp"
 #include "perftrack/record/settings.hpp"

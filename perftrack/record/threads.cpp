@@ -1,11 +1,11 @@
-// Which thread has which shard.
+#include "perftrack/record/threads.hpp"
+
 #include <pthread.h>
 #include <unistd.h>
 
 #include <utility>
 
 #include "perftrack/record/lock.hpp"
-#include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
 
 namespace perftrack::record {

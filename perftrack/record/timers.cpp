@@ -4,8 +4,9 @@
 // the clock. So a timer's cost is left out of the calls around it.
 #include "perftrack/os/process.hpp"
 #include "perftrack/record/keys.hpp"
-#include "perftrack/record/lock.hpp"
 #include "perftrack/record/paths.hpp"
+#include "perftrack/record/threads.hpp"
+#include "perftrack/record/timer_costs.hpp"
 
 namespace perftrack::record {
 namespace {
@@ -102,54 +103,6 @@ PERFTRACK_ALWAYS_INLINE_ std::uint64_t DurationOf(const Shard& shard, const Fram
   return std::max(shard.timers.clock.Nanoseconds(ticks), frame.shared.inner_ns);
 }
 
-// Measures what a timer costs on this machine, by running timers that have no key. No reader counts
-// those.
-[[gnu::noinline]] TimerCosts MeasureTimerCosts(Shard& shard) {
-  auto* body = static_cast<Body*>(OnSlowPath([](Shard& own) {
-    return own.Add<Body>(store::Type::kBody, store::kNoKey, 0, Need::kDetail,
-                         [](Body& added) { added.shared.buckets = &no_buckets; });
-  }));
-  if (body == nullptr) return {};
-  constexpr std::uint64_t kCalls = 128;
-  const auto time_calls = [&] {
-    const auto read = [&] { return shard.timers.clock.Read() - shard.thread.timer_ticks; };
-    const std::uint64_t start = read();
-    for (std::uint64_t i = 0; i < kCalls; ++i) {
-      perftrack_timer timer;
-      perftrack_open_timer(&timer, &body->shared, nullptr);
-      perftrack_close_timer(&timer);
-    }
-    return (read() - start + kCalls / 2) / kCalls;
-  };
-  // The quickest batch is the one that was disturbed least.
-  TimerCosts costs{UINT64_MAX, 0, UINT64_MAX};
-  for (int batch = 0; batch < 16; ++batch) {
-    const std::uint64_t before = body->ticks.count;
-    if (const std::uint64_t whole = time_calls(); whole < costs.whole) {
-      costs = {whole, (body->ticks.count - before + kCalls / 2) / kCalls, costs.recursive};
-    }
-    perftrack_timer outer;
-    perftrack_open_timer(&outer, &body->shared, nullptr);
-    costs.recursive = std::min(costs.recursive, time_calls());
-    perftrack_close_timer(&outer);
-  }
-  return costs;
-}
-
-// The first thread that needs them measures the costs for all.
-void LearnCosts(Shard& shard) {
-  static constinit TimerCosts shared{};
-  static constinit std::atomic<bool> measured = false;
-  shard.timers.has_costs = true;
-  const TimerCosts costs = measured ? TimerCosts{} : MeasureTimerCosts(shard);
-  const Lock lock;
-  if (!measured) shared = costs;
-  measured = true;
-  shard.timers.costs = shared;
-  Store(storage::Header().timer_cost_ns,
-        static_cast<double>(shard.timers.clock.Nanoseconds(shared.whole)));
-}
-
 // Brings the thread's timers up to date with the clock, and with the thread itself if it is new.
 void Prepare(Shard& shard, std::uint32_t epoch) {
   OpenTimers& timers = shard.timers;
@@ -214,7 +167,7 @@ void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& oute
   if (timers.state == OpenTimers::kBusy) return BeginApart(shard, timer, body);
   if (const std::uint32_t epoch = clock_epoch; static_cast<std::uint32_t>(timers.state) != epoch)
     Prepare(shard, epoch);
-  if (!timers.has_costs) LearnCosts(shard);
+  if (!timers.has_costs) LearnTimerCosts(shard);
 
   const Busy busy(timers);
   const std::uint64_t entered = timers.clock.is_real() ? timers.clock.Read() : 0;
@@ -232,7 +185,7 @@ void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& oute
     storage::Flag(store::kDoubtfulRecursion);
   CountCall(position.node);
   Frame* frame = repeats ? nullptr : OpenFrame(shard, caller, outer);
-  // This slow route costs more than MeasureTimerCosts found, so its own time is added to the cost.
+  // This slow route costs more than LearnTimerCosts found, so its own time is added to the cost.
   if (entered != 0) AddCost(shard, Clock::Elapsed(entered, timers.clock.Read()));
   if (repeats) return AddCost(shard, timers.costs.recursive);
   if (frame == nullptr) return storage::Count(storage::Header().untimed);

@@ -11,8 +11,8 @@
 #include "perftrack/os/process.hpp"
 #include "perftrack/record/last_error.hpp"
 #include "perftrack/record/settings.hpp"
-#include "perftrack/record/shard.hpp"
 #include "perftrack/record/storage.hpp"
+#include "perftrack/record/threads.hpp"
 
 namespace perftrack {
 namespace {

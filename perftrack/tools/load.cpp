@@ -20,12 +20,12 @@
 namespace perftrack {
 namespace {
 
-using importing::Reading;
+using importing::Source;
 using os::AboutFile;
 
 struct Reader {
   std::string_view name;
-  bool (*read)(Reading&);
+  bool (*read)(Source&);
   std::string_view absent{};  // Said of a file that holds nothing of the format.
 };
 
@@ -37,11 +37,11 @@ constexpr std::array kImporters{
            R"(has neither a "Statistics Collected" banner nor LLVM's statistics as JSON)"},
 };
 
-bool ReadOwnFile(Reading& reading) {
-  std::string& start = reading.json.text();
+bool ReadOwnFile(Source& source) {
+  std::string& start = source.json.text();
   start.clear();
-  reading.file.Append(start, 4096);
-  detail::IsLiveFile(start) ? importing::ReadLive(reading) : importing::ReadSnapshot(reading);
+  source.file.Append(start, 4096);
+  detail::IsLiveFile(start) ? importing::ReadLive(source) : importing::ReadSnapshot(source);
   return true;
 }
 
@@ -123,17 +123,17 @@ class Loader {
     os::InputFile file(path);
     if (file.missing() && !successor.empty()) return Read(index, successor, "", worker);
     if (file.missing() && listing_.files[index].may_vanish) return;
-    Reading reading{file, options_, worker.json, worker.sum};
+    Source source{file, options_, worker.json, worker.sum};
     try {
-      if (!reader_.read(reading)) {
+      if (!reader_.read(source)) {
         ++absent_;
-        reading.warnings.assign(1, std::string(reader_.absent));
+        source.warnings.assign(1, std::string(reader_.absent));
       }
     } catch (const Error& error) {
       throw Error(AboutFile(path, error.what()));
     }
     const std::lock_guard lock(mutex_);
-    for (const std::string& warning : reading.warnings) {
+    for (const std::string& warning : source.warnings) {
       warnings_.emplace(index, AboutFile(path, warning));
     }
   }

@@ -76,9 +76,7 @@ Snapshot NameFrames(const Snapshot& snapshot) {
   const Snapshot named = model::RenameParts(snapshot, [&](Split split, std::string_view part) {
     return split == Split::kStack ? Named(part, binaries) : std::string(part);
   });
-  auto data = std::make_shared<detail::SnapshotData>(*named.data());
-  model::AddTo(data->origin, gaps);
-  return Snapshot(std::move(data));
+  return model::Edited(named, [&](detail::SnapshotData& data) { model::AddTo(data.origin, gaps); });
 }
 
 }  // namespace perftrack

@@ -13,8 +13,8 @@ Snapshot ParseSnapshot(std::string json) {
   os::InputFile rest;
   const LoadOptions options;
   importing::Sum sum;
-  importing::Reading reading{rest, options, parser, sum};
-  importing::ReadSnapshot(reading);
+  importing::Source source{rest, options, parser, sum};
+  importing::ReadSnapshot(source);
   return sum.Finish();
 }
 

@@ -176,22 +176,22 @@ Snapshot SetNotedExceptionsApart(const Snapshot& snapshot) {
 Snapshot PriceThrows(const Snapshot& snapshot) {
   const auto is_time = [](const Record& record) { return IsFromCounter(record, Kind::kValue); };
   if (std::none_of(snapshot.begin(), snapshot.end(), is_time)) return snapshot;
-  auto data = std::make_shared<detail::SnapshotData>(*snapshot.data());
-  std::erase_if(data->records, is_time);
+  return model::Edited(snapshot, [&](detail::SnapshotData& data) {
+    std::erase_if(data.records, is_time);
 
-  std::vector<Price>& prices = data->origin.prices;
-  const auto is_of_throws = [](const Price& price) { return price.category == "Exceptions"; };
-  const bool user_gave_one = std::any_of(prices.begin(), prices.end(), [&](const Price& price) {
-    return is_of_throws(price) && price.source == CostSource::kSet;
-  });
-  if (!user_gave_one) {
-    std::erase_if(prices, is_of_throws);
-    const auto place = std::partition_point(prices.begin(), prices.end(), [](const Price& price) {
-      return price.category < "Exceptions";
+    std::vector<Price>& prices = data.origin.prices;
+    const auto is_of_throws = [](const Price& price) { return price.category == "Exceptions"; };
+    const bool user_gave_one = std::any_of(prices.begin(), prices.end(), [&](const Price& price) {
+      return is_of_throws(price) && price.source == CostSource::kSet;
     });
-    prices.insert(place, SetMeasuredCosts(data->records, snapshot.Select(is_time)));
-  }
-  return Snapshot(std::move(data));
+    if (!user_gave_one) {
+      std::erase_if(prices, is_of_throws);
+      const auto place = std::partition_point(prices.begin(), prices.end(), [](const Price& price) {
+        return price.category < "Exceptions";
+      });
+      prices.insert(place, SetMeasuredCosts(data.records, snapshot.Select(is_time)));
+    }
+  });
 }
 
 }  // namespace perftrack::tools
