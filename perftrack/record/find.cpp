@@ -97,7 +97,8 @@ PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pie
     if (IsConstant(site)) {
       cell = SignTerm(site_tag, last).FindIn(shard);
     } else if (pieces.size() == 2 && FixedPieces::Of(site).mask == 1) {
-      const Term terms[] = {Term::Of(pieces[1], tag::IsByText(site_tag, 0)), last};
+      const Term terms[] = {Term::Of(pieces[1], tag::IsByText(site_tag, 0), masked_text::available),
+                            last};
       cell = Signature{terms, site_tag + tag::kHasCategory + last.shape,
                        last.Hash(terms[0].Hash(site_tag))}
                  .FindIn(shard);
@@ -149,23 +150,77 @@ PERFTRACK_ALWAYS_INLINE_ void* FindTerm(perftrack_site* site, std::uint64_t site
                                             : FindWithFixed(site, only, {});
 }
 
-bool IsShortText(const perftrack_piece& piece) {
-  return piece.shape >= 4 && piece.shape <= static_cast<std::int64_t>(text::kShortText);
+// Text that is hashed and compared with no branch on its size.
+PERFTRACK_ALWAYS_INLINE_ bool IsShortText(const perftrack_piece& piece,
+                                          bool masks = masked_text::available) {
+  const auto size = static_cast<std::uint64_t>(piece.shape);
+  return masks ? size <= masked_text::kMostBytes : size >= 4 && size <= text::kShortText;
 }
 
-// Each sort of piece has its own copy of the search, which saves only the registers that it needs.
-[[gnu::noinline]] void* FindShortText(perftrack_site* site, perftrack_piece only) noexcept {
-  if (!IsShortText(only)) __builtin_unreachable();
-  return FindTerm(site, store::Load(site->tag), only, Term::Text(model::BytesOf(only), 0));
+// Each sort of key has its own copy of the search, which saves only the registers that it needs.
+
+PERFTRACK_ALWAYS_INLINE_ void* FindShortText(bool masks, perftrack_site* site,
+                                             perftrack_piece only) noexcept {
+  if (!IsShortText(only, masks)) __builtin_unreachable();
+  return FindTerm(site, store::Load(site->tag), only, Term::Text(model::BytesOf(only), 0, masks));
 }
 
-[[gnu::noinline]] void* FindAnyText(perftrack_site* site, perftrack_piece only) noexcept {
-  return FindTerm(site, store::Load(site->tag), only, Term::Of(only, true));
+PERFTRACK_ALWAYS_INLINE_ void* FindAnyText(bool masks, perftrack_site* site,
+                                           perftrack_piece only) noexcept {
+  return FindTerm(site, store::Load(site->tag), only,
+                  Term::Text(model::BytesOf(only), model::TypeOf(only), masks));
 }
 
-[[gnu::noinline]] void* FindPieces(perftrack_site& site, Pieces pieces) noexcept {
-  const store::Cell* cell = Sign(site, pieces, PERFTRACK_ROOM_FOR(pieces)).FindIn(Shard::Current());
-  return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site.kind) : FindNew(site, pieces, 0);
+PERFTRACK_ALWAYS_INLINE_ void* FindTerms(perftrack_site* site, std::uint64_t site_tag,
+                                         perftrack_piece first, perftrack_piece second,
+                                         const Term& a, const Term& b) {
+  const Term terms[] = {a, b};
+  const store::Cell* cell =
+      Signature{terms, site_tag + b.shape, b.Hash(a.Hash(site_tag))}.FindIn(Shard::Current());
+  return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind)
+                                            : FindWithFixed(site, first, second);
+}
+
+PERFTRACK_ALWAYS_INLINE_ void* FindShortTexts(bool masks, perftrack_site* site,
+                                              perftrack_piece first,
+                                              perftrack_piece second) noexcept {
+  if (!IsShortText(first, masks) || !IsShortText(second, masks)) __builtin_unreachable();
+  return FindTerms(site, store::Load(site->tag), first, second,
+                   Term::Text(model::BytesOf(first), 0, masks),
+                   Term::Text(model::BytesOf(second), 0, masks));
+}
+
+PERFTRACK_ALWAYS_INLINE_ void* FindAnyTwo(bool masks, perftrack_site* site, perftrack_piece first,
+                                          perftrack_piece second) noexcept {
+  const std::uint64_t site_tag = store::Load(site->tag);
+  return FindTerms(site, site_tag, first, second,
+                   Term::Of(first, tag::IsByText(site_tag, 0), masks),
+                   Term::Of(second, tag::IsByText(site_tag, 1), masks));
+}
+
+PERFTRACK_ALWAYS_INLINE_ void* FindPieces(bool masks, perftrack_site* site,
+                                          Pieces pieces) noexcept {
+  const store::Cell* cell =
+      Sign(*site, pieces, PERFTRACK_ROOM_FOR(pieces), masks).FindIn(Shard::Current());
+  return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind)
+                                            : FindNew(*site, pieces, 0);
+}
+
+template <auto kFind, class... Arguments>
+[[gnu::noinline, gnu::flatten]] PERFTRACK_MASKED void* WithMasks(Arguments... arguments) noexcept {
+  return kFind(true, arguments...);
+}
+
+template <auto kFind, class... Arguments>
+[[gnu::noinline]] void* WithoutMasks(Arguments... arguments) noexcept {
+  return kFind(false, arguments...);
+}
+
+// Calls the copy of `kFind` that was compiled for this processor.
+template <auto kFind, class... Arguments>
+PERFTRACK_ALWAYS_INLINE_ void* Search(Arguments... arguments) {
+  return PERFTRACK_LIKELY_(masked_text::available) ? WithMasks<kFind>(arguments...)
+                                                   : WithoutMasks<kFind>(arguments...);
 }
 
 [[gnu::noinline]] void* FindFirst(perftrack_site& site, Pieces pieces, unsigned fixed,
@@ -185,29 +240,19 @@ using namespace perftrack;
 using namespace perftrack::record;
 
 void* perftrack_v1_find_one(perftrack_site* site, perftrack_piece only) noexcept {
-  if (IsShortText(only)) return FindShortText(site, only);
+  if (PERFTRACK_LIKELY_(IsShortText(only))) return Search<FindShortText>(site, only);
   const uint64_t site_tag = store::Load(site->tag);
   if (PERFTRACK_UNLIKELY_(only.shape >= 0) ||
       PERFTRACK_UNLIKELY_(tag::IsByText(site_tag, 0) && model::IsString(only))) {
-    return FindAnyText(site, only);
+    return Search<FindAnyText>(site, only);
   }
   return FindTerm(site, site_tag, only, Term::Word(only));
 }
 
 void* perftrack_v1_find_two(perftrack_site* site, perftrack_piece first,
                             perftrack_piece second) noexcept {
-  const uint64_t site_tag = store::Load(site->tag);
-  const auto find = [&](const Term& a, const Term& b) __attribute__((always_inline)) {
-    const Term terms[] = {a, b};
-    return Signature{terms, site_tag + b.shape, b.Hash(a.Hash(site_tag))}.FindIn(Shard::Current());
-  };
-  const store::Cell* cell =
-      IsShortText(first) && IsShortText(second)
-          ? find(Term::Text(model::BytesOf(first), 0), Term::Text(model::BytesOf(second), 0))
-          : find(Term::Of(first, tag::IsByText(site_tag, 0)),
-                 Term::Of(second, tag::IsByText(site_tag, 1)));
-  return PERFTRACK_LIKELY_(cell != nullptr) ? TargetIn(*cell, site->kind)
-                                            : FindWithFixed(site, first, second);
+  return IsShortText(first) && IsShortText(second) ? Search<FindShortTexts>(site, first, second)
+                                                   : Search<FindAnyTwo>(site, first, second);
 }
 
 void* perftrack_v1_find(perftrack_site* site, const perftrack_piece* given, size_t count,
@@ -220,7 +265,7 @@ void* perftrack_v1_find(perftrack_site* site, const perftrack_piece* given, size
     if ((site_tag & tag::kInContext) != 0) return FindInContext(*site, pieces, stack_pointer);
     if (site->route != PERFTRACK_COUNTED_ && IsUsualCategory(*site, pieces[0])) return nullptr;
   }
-  return FindPieces(*site, pieces);
+  return Search<FindPieces>(site, pieces);
 }
 
 void* perftrack_v1_find_printed(perftrack_site* site, perftrack_piece category, const char* format,

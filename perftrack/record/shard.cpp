@@ -72,7 +72,7 @@ bool Shard::MakeRoom(Need need) {
   // A collision costs a mispredicted branch, so tables are sparse until their size matters more.
   const std::size_t size = mask + 1;
   const std::size_t most = table == first_table ? size / 2
-                           : size <= 4096       ? size / 8
+                           : size <= 32768      ? size / 8
                            : size <= 65536      ? size / 4
                                                 : size / 8 * 5;
   if (link_count < most) return true;

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "perftrack/model/key_text.hpp"
+#include "perftrack/record/masked_text.hpp"
 #include "perftrack/record/shard.hpp"
 
 namespace perftrack::record {
@@ -50,50 +51,51 @@ struct Term {
   static constexpr std::uint64_t kWord = 0xe000;
 
   PERFTRACK_ALWAYS_INLINE_ static Term Word(const perftrack_piece& piece) {
-    return {nullptr, piece.value, kWord + static_cast<unsigned>(model::TypeOf(piece)), {}};
+    return {nullptr, piece.value, kWord + static_cast<unsigned>(model::TypeOf(piece))};
   }
 
   // Its shape differs from that of any piece, so the two are never confused.
   PERFTRACK_ALWAYS_INLINE_ static Term OfContext(std::uint64_t context) {
-    return {nullptr, context, kWord + PERFTRACK_TYPES_, {}};
+    return {nullptr, context, kWord + PERFTRACK_TYPES_};
   }
 
-  // Text over kLongestKey has a shape that no cell has.
-  PERFTRACK_ALWAYS_INLINE_ static Term Text(std::string_view text, int type) {
+  // Text over kLongestKey has a shape that no cell has. `masks` is masked_text::available, which
+  // the fast paths pass as a constant.
+  PERFTRACK_ALWAYS_INLINE_ static Term Text(std::string_view text, int type, bool masks) {
     const std::uint64_t sort =
         type == 0 ? 0 : static_cast<std::uint64_t>(type - PERFTRACK_DOUBLE_) << 13;
-    if (PERFTRACK_LIKELY_(text.size() <= text::kShortText)) {
-      return {text.data(), text.size(), sort + text.size(),
-              text::Words::Of(text.data(), text.size())};
-    }
-    return {text.data(), text.size(), sort + std::min(text.size(), model::kLongestKey + 1), {}};
+    return {text.data(), text.size(), sort + std::min(text.size(), model::kLongestKey + 1), masks};
   }
 
-  PERFTRACK_ALWAYS_INLINE_ static Term Of(const perftrack_piece& piece, bool by_text) {
+  PERFTRACK_ALWAYS_INLINE_ static Term Of(const perftrack_piece& piece, bool by_text, bool masks) {
     if (piece.shape < 0 && !(by_text && model::IsString(piece))) return Word(piece);
-    return Text(model::BytesOf(piece), model::TypeOf(piece));
+    return Text(model::BytesOf(piece), model::TypeOf(piece), masks);
   }
 
   PERFTRACK_ALWAYS_INLINE_ bool is_word() const { return shape >= kWord; }
   PERFTRACK_ALWAYS_INLINE_ std::size_t size() const { return is_word() ? sizeof value : value; }
 
+  PERFTRACK_ALWAYS_INLINE_ bool is_masked() const {
+    return masks && PERFTRACK_LIKELY_(value <= masked_text::kMostBytes);
+  }
+
   PERFTRACK_ALWAYS_INLINE_ std::uint64_t Hash(std::uint64_t seed) const {
     if (is_word()) return text::HashWord(value, seed);
-    return PERFTRACK_LIKELY_(value <= text::kShortText) ? words.Hash(value, seed)
-                                                        : text::HashLongText({text, value}, seed);
+    return is_masked() ? masked_text::Hash({text, value}, seed)
+                       : text::HashText({text, value}, seed);
   }
 
   // `bytes` are those of a term with the same shape.
   PERFTRACK_ALWAYS_INLINE_ bool Equals(const char* bytes) const {
     if (is_word()) return value == text::LoadWord(bytes);
-    return PERFTRACK_LIKELY_(value <= text::kShortText) ? words == text::Words::Of(bytes, value)
-                                                        : std::memcmp(text, bytes, value) == 0;
+    return is_masked() ? masked_text::Equals({text, value}, bytes)
+                       : text::SameText({text, value}, {bytes, value});
   }
 
   const char* text;
   std::uint64_t value;  // The word, or the size of the text.
   std::uint64_t shape;  // 16 bits that tell its type and size.
-  text::Words words;
+  bool masks = false;
 };
 
 // In a cell, each term but the last is its shape and then its bytes. The last is only its bytes.
@@ -146,14 +148,15 @@ PERFTRACK_ALWAYS_INLINE_ void ForEachVarying(const perftrack_site& site, Pieces 
 }
 
 // `room` has a term for each piece.
-PERFTRACK_ALWAYS_INLINE_ Signature Sign(const perftrack_site& site, Pieces pieces, Term* room) {
+PERFTRACK_ALWAYS_INLINE_ Signature Sign(const perftrack_site& site, Pieces pieces, Term* room,
+                                        bool masks = masked_text::available) {
   const std::uint64_t site_tag = store::Load(site.tag, store::kAcquire);
   std::uint64_t hash = site_tag;
   Term* end = room;
   ForEachVarying(
       site,
       pieces, [&](const perftrack_piece& piece, std::size_t number) __attribute__((always_inline)) {
-        *end = Term::Of(piece, tag::IsByText(site_tag, number));
+        *end = Term::Of(piece, tag::IsByText(site_tag, number), masks);
         hash = end++->Hash(hash);
       });
   return {{room, end},

@@ -79,13 +79,14 @@ struct Words {
 
 std::uint64_t HashLongText(std::string_view text, std::uint64_t seed);
 
-inline std::uint64_t HashText(std::string_view text, std::uint64_t seed = 0) {
+[[gnu::always_inline]] inline std::uint64_t HashText(std::string_view text,
+                                                     std::uint64_t seed = 0) {
   if (text.size() > kShortText) [[unlikely]]
     return HashLongText(text, seed);
   return Words::Of(text.data(), text.size()).Hash(text.size(), seed);
 }
 
-inline bool SameText(std::string_view a, std::string_view b) {
+[[gnu::always_inline]] inline bool SameText(std::string_view a, std::string_view b) {
   if (a.size() != b.size()) return false;
   return a.size() > kShortText ? a == b
                                : Words::Of(a.data(), a.size()) == Words::Of(b.data(), a.size());
