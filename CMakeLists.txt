@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(perftrack VERSION 0.1.0 LANGUAGES C CXX
+project(perftrack VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Exact event counts, costs and cycle timing for interpreters and engines")
 
 option(PERFTRACK_BUILD_TOOLS "Build perftrack::tools and the command line" ${PROJECT_IS_TOP_LEVEL})

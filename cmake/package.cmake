@@ -12,7 +12,7 @@ function(perftrack_install_package)
   # Users need none of the dependencies' headers, so the exported targets are the whole package file.
   set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/perftrack)
   install(EXPORT perftrack NAMESPACE perftrack:: FILE perftrackConfig.cmake DESTINATION ${package_dir})
-  write_basic_package_version_file(perftrackConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+  write_basic_package_version_file(perftrackConfigVersion.cmake COMPATIBILITY SameMinorVersion)
   install(FILES ${PROJECT_BINARY_DIR}/perftrackConfigVersion.cmake DESTINATION ${package_dir})
   # For a project that exports its own targets from its build tree.
   export(EXPORT perftrack NAMESPACE perftrack:: FILE ${PROJECT_BINARY_DIR}/perftrackConfig.cmake)

@@ -21,7 +21,7 @@ inline std::uint64_t ReadCycles() noexcept { return perftrack_read_cycles(); }
 // Within 0.5%. The first call, or the first timer, spends half a millisecond to measure it.
 inline double CyclesPerSecond() noexcept { return perftrack_cycles_per_second(); }
 
-// Replaces the clock; a null `read` restores the default. Scopes that are open keep their call and
+// Replaces the clock; a null `read` restores the default. Timers that are open keep their call and
 // drop their time. Throws Error unless the rate is from 1 to 1e12.
 PERFTRACK_CXX_API void SetClock(std::function<std::uint64_t()> read, double ticks_per_second);
 

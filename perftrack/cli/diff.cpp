@@ -4,8 +4,9 @@
 #include <array>
 #include <perftrack/tools/gate.hpp>
 
-#include "perftrack/cli/options.hpp"
+#include "perftrack/cli/presentation.hpp"
 #include "perftrack/os/file.hpp"
+#include "perftrack/query/parts.hpp"
 
 namespace perftrack::cli {
 namespace {
@@ -50,7 +51,7 @@ int Compare(const Settings& settings, const Words& inputs) {
     try {
       Snapshot prepared = presentation.Prepare(snapshot);
       // An error that only one side causes must name it.
-      if (!presentation.options().by.empty()) SplitBy(prepared, presentation.options().by);
+      query::RequireSplits(prepared, presentation.options().by);
       return prepared;
     } catch (const Error& error) {
       throw Error(os::AboutFile(input, error.what()));

@@ -16,6 +16,8 @@ Options Join(std::initializer_list<Options> groups);
 
 // Throws Error unless it is a whole number of 0 or more.
 std::uint64_t ParseCount(const std::string& word);
+// Throws Error, which says that it is not `expected`, unless it is in this range.
+double ParseReal(const std::string& word, double least, double most, std::string_view expected);
 
 Option Flag(std::string name, std::string help, bool& target);
 // An option whose values are the names of an enumeration's.
@@ -32,8 +34,8 @@ Option Choice(std::string name, std::string value, std::string help, const Enum 
   return {std::move(name), std::move(value), std::move(help), choose, names};
 }
 
-Option Seconds(std::string name, std::string help, std::chrono::milliseconds& target,
-               std::chrono::milliseconds least);
+Option Time(std::string name, std::string help, std::chrono::milliseconds& target,
+            std::chrono::milliseconds least);
 // Such as "100ms", "1.5s", "2m" or "1h". A bare number is seconds. Throws Error.
 std::chrono::milliseconds ParseDuration(const std::string& word);
 
@@ -52,47 +54,6 @@ class Selection {
   Words categories_;
   Words patterns_;
   Filter filter_;
-};
-
-// How to show them.
-class Presentation {
- public:
-  Options DeclareForReport();
-  Options DeclareForDiff() { return Declare(DiffFormats()); }
-
-  // Throws Error if the options do not go together, or with the destination.
-  void CheckReport(const Destination& destination) const;
-
-  const Filter& filter() const { return selection_.filter(); }
-
-  // All that comes before the filter: the costs, the window, the groups and the divisor.
-  Snapshot Prepare(const Snapshot& snapshot) const;
-
-  // Says on stderr which parts of the filter match nothing.
-  void SayMisses(std::span<const Snapshot> snapshots) const;
-
-  void WriteReport(const Snapshot& snapshot, const Destination& destination) const;
-
-  void NameInputs(const Words& inputs) { options_.inputs = inputs; }
-
-  bool has_window() const { return since_ || until_; }
-  const ReportOptions& options() const { return options_; }
-
- private:
-  Options Declare(Words formats);
-  Options DeclareQuestions();
-  Option OnlyFor(const std::string& format, Option option);
-  Option VmTableOption(const std::string& name, bool VmTables::*table);
-
-  Selection selection_;
-  CostModel costs_;
-  std::optional<std::chrono::milliseconds> since_;
-  std::optional<std::chrono::milliseconds> until_;
-  Words groups_;
-  std::optional<std::string> per_;
-  ReportOptions options_{.warn = Say};
-  bool vm_table_chosen_ = false;
-  std::vector<std::pair<std::string, std::string>> needs_;  // An option in use, and its format.
 };
 
 }  // namespace perftrack::cli

@@ -1,4 +1,4 @@
-#include "perftrack/cli/options.hpp"
+#include "perftrack/cli/presentation.hpp"
 
 namespace perftrack::cli {
 

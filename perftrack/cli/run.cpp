@@ -1,6 +1,6 @@
 #include <perftrack/tools/run.hpp>
 
-#include "perftrack/cli/options.hpp"
+#include "perftrack/cli/presentation.hpp"
 
 namespace perftrack::cli {
 namespace {
@@ -45,8 +45,8 @@ Command RunCommand() {
           Join({{OutputOption("Also save all the records as a JSON snapshot", settings->saved),
                  Flag("exceptions", "Count every C++ throw by type, in any program",
                       settings->run.exceptions),
-                 Seconds("wait", "Wait this long for descendants that outlive the program",
-                         settings->run.wait, {}),
+                 Time("wait", "Wait this long for descendants that outlive the program",
+                      settings->run.wait, {}),
                  {"every", "TIME", "Keep a series with intervals of this length, such as 100ms",
                   [settings = settings.get()](const std::string& word) {
                     settings->run.every = ParseDuration(word);

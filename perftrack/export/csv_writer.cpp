@@ -25,7 +25,7 @@ bool NeedsApostrophe(std::string_view text) {
 
 // A spreadsheet that splits at semicolons ignores quotes that come after a comma. To it, each
 // semicolon starts a cell.
-std::string Cell(std::string_view bytes) {
+std::string Quoted(std::string_view bytes) {
   const std::string escaped = text::Escape(bytes);
   std::string text;
   for (std::size_t at = 0; at < escaped.size(); text += escaped[at++]) {
@@ -42,7 +42,7 @@ void WriteCell(Output& out, std::string_view bytes) {
   if (bytes.empty()) return;
   // No letter or digit is a sign.
   const bool harmless = bytes.front() >= 'A' || !NeedsApostrophe(bytes);
-  kPlain.Has(bytes) && harmless ? out.Write(bytes) : out.Write(Cell(bytes));
+  kPlain.Has(bytes) && harmless ? out.Write(bytes) : out.Write(Quoted(bytes));
 }
 
 // The columns that only a split adds. The module always has one.
@@ -86,7 +86,7 @@ void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
     return;
   }
   const bool sampled = kind == Kind::kSampled;
-  const bool has_time = !sampled || measures.estimate_ns != 0 || measures.variance != 0;
+  const bool has_time = !sampled || model::IsObserved(measures);
   out.Print(",{}", measures.recursive);
   WriteIf(out, has_time && measures.unknown_nesting == 0, measures.self_ns);
   WriteIf(out, !sampled || !values.empty(), values.count());
@@ -102,7 +102,7 @@ void WriteRecords(const Snapshot& snapshot, std::ostream& stream, const ReportOp
   const Divisors divisors(snapshot);
   out.Write(divisors ? ",per,sum_per,time_per,divisor\r\n" : "\r\n");
   for (const query::Section& section : query::Sections(snapshot)) {
-    const std::string category = Cell(section.category) + ',';
+    const std::string category = Quoted(section.category) + ',';
     const std::string kind = fmt::format(",{},", KindName(section.kind));
     const auto write = [&](const Record& record) {
       out.Write(category);

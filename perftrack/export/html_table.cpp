@@ -44,11 +44,11 @@ void WritePlot(Output& out, const Record& record) {
   out.Print(
       R"(,"plot":{{"note":"{}")",
       all_timed ? "" : fmt::format("{} of {} calls were timed", values.count(), record.count));
-  constexpr std::pair<const char*, double> kMarks[] = {{"min", 0},  {"p50", 50},     {"p90", 90},
-                                                       {"p99", 99}, {"p99.9", 99.9}, {"max", 100}};
-  WriteJsonList(out, "marks", kMarks, [&](const auto& mark) {
-    const auto value = static_cast<double>(values.Percentile(mark.second).value_or(0));
-    out.Print(R"(["{}","{}",{}])", mark.first, present::ValueText(record.kind, value), value);
+  constexpr std::pair<const char*, double> kPercentiles[] = {
+      {"min", 0}, {"p50", 50}, {"p90", 90}, {"p99", 99}, {"p99.9", 99.9}, {"max", 100}};
+  WriteJsonList(out, "percentiles", kPercentiles, [&](const auto& percentile) {
+    const auto value = static_cast<double>(values.Percentile(percentile.second).value_or(0));
+    out.Print(R"(["{}","{}",{}])", percentile.first, present::ValueText(record.kind, value), value);
   });
   const std::vector<present::Tally> few = present::FewValues(record);
   WriteJsonList(out, "few", few, [&](const present::Tally& tally) {

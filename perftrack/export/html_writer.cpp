@@ -98,7 +98,7 @@ void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const Repor
   ReportOptions all_rows = options;
   all_rows.top = 0;
   const present::ReportTables tables(snapshot, all_rows);
-  const query::Timeline* series = tables.series().empty() ? nullptr : &tables.series();
+  const query::Timeline* series = tables.timeline().empty() ? nullptr : &tables.timeline();
 
   Output out(stream);
   BeginPage(out, "report", tables.remarks(),
@@ -106,7 +106,7 @@ void WriteReportData(const Snapshot& snapshot, std::ostream& stream, const Repor
   out.Write(R"(,"sources":[)");
   WriteSource(out, "", snapshot.origin(), options.inputs);
   out.Write(']');
-  WriteJsonList(out, "intervals", tables.series().intervals(), [&](const query::Interval& span) {
+  WriteJsonList(out, "intervals", tables.timeline().intervals(), [&](const query::Interval& span) {
     out.Print("[{},{}]", span.start_ms, span.end_ms);
   });
   WriteTable(out, "overview", tables.Overview(),

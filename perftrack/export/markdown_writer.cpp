@@ -11,16 +11,26 @@ using present::Row;
 using present::Table;
 
 // Only in a code span is a name safe from links, mentions, emoji and HTML.
-std::string CodeSpan(std::string_view bytes) {
-  const std::string name = text::ShowName(bytes);
+std::string CodeSpan(std::string_view name) {
   std::string fence = "`";
   while (name.find(fence) != std::string::npos) fence += '`';
   const std::string_view padding = fence.size() == 1 ? "" : " ";
   return fmt::format("{0}{1}{2}{1}{0}", fence, padding, name);
 }
 
+// GitHub makes links, mentions and emoji of such words, even if their marks are escaped.
+bool MayBecomeLink(std::string_view word) {
+  return word.find_first_of("@#") != word.npos || word.find("://") != word.npos ||
+         word.find("www.") != word.npos || word.find(':') != word.rfind(':');
+}
+
 std::string Prose(std::string_view text) {
-  std::string prose = text::MarkEach(text, "\\`*_[]<>&|~#@$", '\\');
+  std::string prose;
+  while (!text.empty()) {
+    const std::string_view word = text.substr(0, std::max<std::size_t>(text.find(' '), 1));
+    prose += MayBecomeLink(word) ? CodeSpan(word) : text::MarkEach(word, "\\`*_[]<>&|~$", '\\');
+    text.remove_prefix(word.size());
+  }
   if (prose.starts_with('-') || prose.starts_with('+')) prose.insert(0, 1, '\\');
   return prose;
 }
@@ -31,7 +41,7 @@ class MarkdownDocument final : public present::Document {
 
   void Heading(present::Name name, std::string_view text) override {
     BeginBlock();
-    out_.Print("### {}{}\n", name ? CodeSpan(*name) + ": " : "", Prose(text));
+    out_.Print("### {}{}\n", name ? CodeSpan(text::ShowName(*name)) + ": " : "", Prose(text));
   }
 
   void Note(std::string_view text) override {
@@ -88,7 +98,7 @@ class MarkdownDocument final : public present::Document {
         out_.Write("` |");
       } else {
         // A pipe ends the cell even inside a code span.
-        out_.Print("{} |", text::MarkEach(CodeSpan(*name), "|", '\\'));
+        out_.Print("{} |", text::MarkEach(CodeSpan(text::ShowName(*name)), "|", '\\'));
       }
     }
     char* end = figures_.data();

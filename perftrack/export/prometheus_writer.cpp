@@ -45,9 +45,9 @@ class Exposition {
       : sections_(query::Sections(snapshot)), out_(out), splits_(by.List()) {}
 
   // A counter or a gauge with a series for each record of a kind that `keep` holds for.
-  template <class Figure>
+  template <class GetFigure>
   void Numbers(Kind kind, std::string_view name, std::string_view help, std::size_t decimals,
-               Figure figure, const Keep& keep = {}) {
+               GetFigure figure, const Keep& keep = {}) {
     const std::string_view type = name.ends_with("_total") ? "counter" : "gauge";
     ForEachSeries(kind, name, type, help, keep, [&](const Record& record) {
       out_.Write(name);

@@ -24,8 +24,8 @@ std::optional<Int128> FigureOf(const Record& record, Figure figure) {
     return record.kind == Kind::kValue ? std::optional(measures.values.sum()) : std::nullopt;
   }
   if (figure == Figure::kTime) {
-    const bool observed = measures.estimate_ns != 0 || measures.variance != 0;
-    const bool timed = record.kind == Kind::kTimer || (record.kind == Kind::kSampled && observed);
+    const bool timed = record.kind == Kind::kTimer ||
+                       (record.kind == Kind::kSampled && model::IsObserved(measures));
     return timed ? std::optional(model::TotalNanoseconds(record)) : std::nullopt;
   }
   return measures.values.Percentile(figure == Figure::kP50   ? 50
@@ -92,7 +92,7 @@ std::vector<RankedPair> RankChanges(std::span<const Record> before, std::span<co
     if (change) changes.push_back({pair, *change, changes.size()});
   });
   const auto larger = [](const RankedPair& a, const RankedPair& b) {
-    return a.size != b.size ? a.size > b.size : a.place < b.place;
+    return a.size != b.size ? a.size > b.size : a.index < b.index;
   };
   if (top == 0 || top >= changes.size()) {
     std::sort(changes.begin(), changes.end(), larger);

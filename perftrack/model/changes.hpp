@@ -26,7 +26,7 @@ struct ChangeSize {
 
 struct RankedPair : RecordPair {
   ChangeSize size;
-  std::size_t place = 0;  // In the order of the snapshots, which settles ties.
+  std::size_t index = 0;  // In the order of the snapshots, which settles ties.
 };
 
 // Whether any figure differs.

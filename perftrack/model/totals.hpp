@@ -27,6 +27,11 @@ inline Int128 TotalNanoseconds(const Record& scope) {
 
 inline Int128 WholeNanoseconds(Int128 fs) { return (fs / 500'000 + 1) / 2; }
 
+// False for a sampled scope that was only counted, because no observer ran.
+inline bool IsObserved(const Measures& sampled) {
+  return sampled.estimate_ns != 0 || sampled.variance != 0;
+}
+
 // Of records of one kind.
 struct Totals {
   Int128 count = 0;
@@ -47,6 +52,9 @@ struct Totals {
     open += record.measures->open;
     nesting_known &= record.measures->unknown_nesting == 0;
   }
+
+  // Like IsObserved.
+  bool observed() const { return self_ns != 0 || variance != 0; }
 
   std::uint64_t saturated_count() const {
     return static_cast<std::uint64_t>(std::min<Int128>(count, UINT64_MAX));

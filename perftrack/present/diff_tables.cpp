@@ -49,6 +49,13 @@ bool LacksDivisor(const Delta& delta, Figure figure) {
          (delta.before.divisor == 0 || delta.after.divisor == 0);
 }
 
+// False for a sampled scope that one side only counted, and for a count that is a lower bound.
+bool IsKnownOnBothSides(const Delta& delta, Figure figure) {
+  if (!delta.before.present || !delta.after.present) return true;
+  if (figure == Figure::kCount) return delta.lower_bound_sides().empty();
+  return delta.kind != Kind::kSampled || (delta.before[figure] && delta.after[figure]);
+}
+
 void SetRelative(const Delta& delta, Figure figure, Cell& cell) {
   if (!delta.before.present) return cell.Set(delta.status(), std::numeric_limits<double>::max());
   if (!delta.after.present) return cell.Set(delta.status(), -100);
@@ -62,12 +69,13 @@ void FillFigures(const Delta& delta, Figure figure, Row& row) {
   auto cell = row.cells.begin();
   SetSide(delta, delta.before, figure, *cell++);
   SetSide(delta, delta.after, figure, *cell++);
-  SetChange(delta, figure, *cell++);
+  const bool both_known = IsKnownOnBothSides(delta, figure);
+  both_known ? SetChange(delta, figure, *cell++) : cell++->Set("");
   if (delta.per) {
     SetRatio(delta, delta.before, figure, *cell++);
     SetRatio(delta, delta.after, figure, *cell++);
   }
-  const bool comparable = !LacksDivisor(delta, figure);
+  const bool comparable = both_known && !LacksDivisor(delta, figure);
   comparable ? SetRelative(delta.CrossMultiplied(), figure, *cell++) : cell++->Set("");
   cell++->Set(FigureName(figure));
   const bool with_cost = delta.kind == Kind::kEvent && figure == Figure::kCount;

@@ -87,11 +87,11 @@ Table ReportTables::Spread(const query::Summary& summary) const {
 }
 
 Table ReportTables::Intervals(const query::Summary& summary) const {
-  if (!by_.Has(Split::kInterval) || series_.empty()) return {};
+  if (!by_.Has(Split::kInterval) || timeline_.empty()) return {};
   const auto rate_of = [this](const Record& record) -> std::optional<double> {
-    const std::optional<std::size_t> index = series_.IndexOf(record);
+    const std::optional<std::size_t> index = timeline_.IndexOf(record);
     if (!index) return std::nullopt;
-    return series_.intervals()[*index].PerSecond(record.count);
+    return timeline_.intervals()[*index].PerSecond(record.count);
   };
   std::vector<const Record*> rows;
   std::vector<double> peaks;  // For each row, the highest rate of its key.
@@ -103,7 +103,7 @@ Table ReportTables::Intervals(const query::Summary& summary) const {
     }
     std::sort(rows.begin() + static_cast<std::ptrdiff_t>(peaks.size()), rows.end(),
               [&](const Record* a, const Record* b) {
-                return series_.IndexOf(*a) < series_.IndexOf(*b);
+                return timeline_.IndexOf(*a) < timeline_.IndexOf(*b);
               });
     peaks.resize(rows.size(), peak);
   }

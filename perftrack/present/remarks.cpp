@@ -29,7 +29,8 @@ Lines Escaped(Lines lines) {
   return lines;
 }
 
-// Scopes speak for themselves, unless they stand in for the cost of events.
+// The line is needed only if a category has a price, or has both events and scopes. The scopes'
+// time is then the events' cost.
 Lines CostsOf(const Snapshot& snapshot) {
   const std::vector<query::Section> sections = query::Sections(snapshot);
   const bool needed =

@@ -19,7 +19,7 @@ Remarks RemarksOn(const query::Comparison& comparison);
 // A sentence for each scope with open calls, for a format that cannot mark its row.
 std::vector<std::string> OpenScopes(const Snapshot& snapshot);
 
-// The same notices, for a format with escapes of its own.
+// The notices of both sides, unescaped, for a format with escapes of its own.
 std::vector<std::string> RawNotices(const query::Comparison& comparison);
 
 }  // namespace perftrack::present

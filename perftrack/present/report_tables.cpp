@@ -69,10 +69,11 @@ ReportTables::ReportTables(const Snapshot& snapshot, const ReportOptions& option
       by_(options.by),
       top_(options.top.value_or(0)),
       order_(options.sort),
-      series_(snapshot_),
+      timeline_(snapshot_),
       row_splits_(by_.Without({Split::kStack, Split::kInterval})),
       rows_(SumTo(row_splits_)),
-      rows_by_interval_(series_.empty() ? Snapshot() : SumTo(row_splits_.With({Split::kInterval}))),
+      rows_by_interval_(timeline_.empty() ? Snapshot()
+                                          : SumTo(row_splits_.With({Split::kInterval}))),
       rows_by_stack_(by_.Has(Split::kStack) ? SumTo(row_splits_.With({Split::kStack}))
                                             : Snapshot()),
       by_worker_(by_.Without(kWorkerSplits) != by_ ? SumTo(by_.Without(by_.Without(kWorkerSplits)))
@@ -88,7 +89,7 @@ ReportTables::ReportTables(const Snapshot& snapshot, const ReportOptions& option
              query::ScopeTree(for_trees_, Kind::kSampled)} {}
 
 Snapshot ReportTables::SumTo(Splits splits) const {
-  const Splits present = series_.empty() ? by_ : by_.With({Split::kInterval});
+  const Splits present = timeline_.empty() ? by_ : by_.With({Split::kInterval});
   return splits == present ? snapshot_ : snapshot_.By(splits);
 }
 
@@ -103,10 +104,10 @@ Remarks ReportTables::remarks() const {
         "Ratios are per {}, which has a count of {}{}.", text::ShowName(divisors_.name()),
         divisors_.total(), by_.empty() ? "" : " in all. A row is divided by its own part of that"));
   }
-  if (!series_.empty()) {
+  if (!timeline_.empty()) {
     remarks.footnotes.push_back(
         fmt::format("A rate is the count per second over {} s, scaled to the peak of its own row.",
-                    series_.whole().Text()));
+                    timeline_.whole().Text()));
   }
   return remarks;
 }
@@ -159,8 +160,7 @@ std::string ReportTables::Heading(const query::Summary& summary, Lead lead) cons
   const std::string whole = PlainTime(summary.kind, lead.whole);
   if (lead.figure == Figure::kTime && lead.whole > 0 &&
       whole != PlainTime(summary.kind, amounts[Figure::kTime])) {
-    heading += fmt::format(" of {} in all {}", whole,
-                           summary.kind == Kind::kTimer ? "timers" : "sampled scopes");
+    heading += fmt::format(" of {} in the call tree", whole);
   }
   const std::string wall_time = WallTimeText(rows_.origin());
   return wall_time.empty() ? heading : heading + "; " + wall_time;
@@ -224,7 +224,7 @@ Table ReportTables::Overview() const {
   }
   columns.AddAmount({"count"}, Figure::kCount);
   columns.AddRatio(Figure::kCount, 1);
-  columns.AddSparkline(series_);
+  columns.AddSparkline(timeline_);
   columns.Add({"kind", 1, Column::kWord},
               [](const Subject& subject, Cell& cell) { cell.Set(KindName(subject.amounts.kind)); });
   if (any([](const query::Summary& summary) { return summary.totals.open != 0; })) {
@@ -257,7 +257,7 @@ Table ReportTables::Keys(const query::Summary& summary) const {
   Columns columns(divisors_.name());
   AddAmounts(summary, lead, longest, with_running_share, columns);
   columns.AddMeasures(rows, order_);
-  columns.AddSparkline(series_);
+  columns.AddSparkline(timeline_);
 
   Table table{.category = summary.category,
               .title = Heading(summary, lead),
@@ -268,7 +268,7 @@ Table ReportTables::Keys(const query::Summary& summary) const {
   if (const auto note = summary.kind == Kind::kTimer ? RecursionNote(rows) : std::nullopt) {
     table.notes.push_back(*note);
   }
-  const bool may_repeat = summary.kind == Kind::kEvent && !divisors_ && series_.empty();
+  const bool may_repeat = summary.kind == Kind::kEvent && !divisors_ && timeline_.empty();
   table.fill = [=, this, rows = std::move(rows), so_far = 0.0](std::size_t i, Row& row) mutable {
     Prefetch(rows, i);
     const Record& record = *rows[i];
@@ -291,30 +291,36 @@ Table ReportTables::Keys(const query::Summary& summary) const {
 Table ReportTables::Values(const query::Summary& summary) const {
   if (summary.kind != Kind::kValue) return {};
   std::vector<std::pair<const Record*, Tally>> rows;
+  std::size_t left_out = 0;
   for (const Record* record : TopRows(summary, order_)) {
     const std::vector<Tally> tallies = FewValues(*record);
     if (tallies.size() < 2 ||
         !std::all_of(tallies.begin(), tallies.end(), [](const Tally& t) { return t.exact; })) {
       continue;
     }
-    if (top_ != 0 && rows.size() + tallies.size() > top_) break;
+    if (top_ != 0 && rows.size() + tallies.size() > top_) {
+      ++left_out;
+      continue;
+    }
     for (const Tally& tally : tallies) rows.emplace_back(record, tally);
   }
-  return {.category = summary.category,
-          .title = "how often each value came",
-          .columns = {{"value"}, {"count"}, {"share", 1}, {"", 2, Column::kBar}},
-          .name_titles = NameTitles(row_splits_, "key"),
-          .rows = rows.size(),
-          .fill = [this, rows](std::size_t i, Row& row) {
-            const auto& [record, tally] = rows[i];
-            const auto whole = static_cast<double>(record->measures->values.count());
-            row.cells[0].Set(tally.value);
-            row.cells[1].SetCount(tally.count);
-            row.cells[2].SetPercent(row.cells[1].value(), whole);
-            row.cells[3].SetBar(row.cells[1].value(), whole);
-            SetParts(*record, row_splits_, row);
-            row.names.back() = record->key;
-          }};
+  Table table{.category = summary.category,
+              .title = "how often each value came",
+              .columns = {{"value"}, {"count"}, {"share", 1}, {"", 2, Column::kBar}},
+              .name_titles = NameTitles(row_splits_, "key"),
+              .rows = rows.size(),
+              .fill = [this, rows](std::size_t i, Row& row) {
+                const auto& [record, tally] = rows[i];
+                const auto whole = static_cast<double>(record->measures->values.count());
+                row.cells[0].Set(tally.value);
+                row.cells[1].SetCount(tally.count);
+                row.cells[2].SetPercent(row.cells[1].value(), whole);
+                row.cells[3].SetBar(row.cells[1].value(), whole);
+                SetParts(*record, row_splits_, row);
+                row.names.back() = record->key;
+              }};
+  if (left_out != 0) table.notes = {Counted(left_out, "key") + " left out."};
+  return table;
 }
 
 }  // namespace perftrack::present

@@ -22,7 +22,7 @@ class ReportTables {
   ReportTables& operator=(const ReportTables&) = delete;
 
   std::span<const query::Summary> summaries() const { return summaries_; }
-  const query::Timeline& series() const { return series_; }
+  const query::Timeline& timeline() const { return timeline_; }
   Remarks remarks() const;
 
   // A row for each of summaries().
@@ -80,7 +80,7 @@ class ReportTables {
   Splits by_;
   std::size_t top_;
   std::optional<Order> order_;
-  query::Timeline series_;
+  query::Timeline timeline_;
   Splits row_splits_;
   Snapshot rows_;
   Snapshot rows_by_interval_;

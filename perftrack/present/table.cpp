@@ -54,22 +54,22 @@ void Cell::SetBar(double part, double whole) {
   constexpr std::array kEighths{"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
   Set("", Fraction(part, whole));
   for (int left = Steps(part, whole, kColumns * 8); left > 0; left -= 8) {
-    AppendMark(kEighths.at(std::min(left, 8) - 1));
+    AppendGlyph(kEighths.at(std::min(left, 8) - 1));
   }
 }
 
 void Cell::SetSparkline(std::span<const double> heights) {
-  constexpr std::array kMarks{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  constexpr std::array kGlyphs{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   Set("");
   const double highest = heights.empty() ? 0 : *std::max_element(heights.begin(), heights.end());
   if (highest == 0) return;
   for (const double height : heights.first(std::min(heights.size(), kLongestSparkline))) {
-    AppendMark(kMarks.at(height == 0 ? 0 : std::max(1, Steps(height, highest, 7))));
+    AppendGlyph(kGlyphs.at(height == 0 ? 0 : std::max(1, Steps(height, highest, 7))));
   }
 }
 
-void Cell::AppendMark(std::string_view mark) {
-  size_ += mark.copy(bytes_.data() + size_, kCapacity - size_);
+void Cell::AppendGlyph(std::string_view glyph) {
+  size_ += glyph.copy(bytes_.data() + size_, kCapacity - size_);
   ++width_;
 }
 

@@ -36,7 +36,7 @@ class Cell {
   void SetLowerBound(Int128 count);
   void SetPercent(double part, double whole);
   void SetBar(double part, double whole);
-  // Scaled to the highest. Only 0 gets the lowest mark.
+  // Scaled to the highest. Only 0 gets the lowest glyph.
   void SetSparkline(std::span<const double> heights);
 
   std::string_view text() const { return {bytes_.data(), size_}; }
@@ -50,7 +50,7 @@ class Cell {
   }
 
  private:
-  void AppendMark(std::string_view mark);
+  void AppendGlyph(std::string_view glyph);
 
   std::array<char, kCapacity> bytes_{};
   std::uint32_t size_ = 0;

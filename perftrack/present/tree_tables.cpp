@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "perftrack/model/prices.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/present/frame_tree.hpp"
 #include "perftrack/present/report_tables.hpp"
@@ -17,13 +18,6 @@ constexpr std::string_view kPositionTitle = "at";
 
 Name PositionOf(const model::StackFrame& frame) {
   return frame.position.empty() ? std::nullopt : Name(frame.position);
-}
-
-bool IsMeasuredInPlace(const Snapshot& snapshot, std::string_view category) {
-  const std::vector<Price>& prices = snapshot.origin().prices;
-  return std::any_of(prices.begin(), prices.end(), [&](const Price& price) {
-    return price.category == category && price.source == CostSource::kInPlace;
-  });
 }
 
 // The divisor's count under the same callers as a node of the inverted tree of `key`.
@@ -59,8 +53,8 @@ Table ReportTables::Callers(const query::Summary& summary, std::size_t most,
                             CallerLimit limit) const {
   if (!by_.Has(Split::kStack)) return {};
   // Where each event has its own cost, the dearest callers need not be the most frequent.
-  const bool by_cost =
-      !order_ && summary.kind == Kind::kEvent && IsMeasuredInPlace(rows_, summary.category);
+  const bool by_cost = !order_ && summary.kind == Kind::kEvent &&
+                       model::HasPrice(rows_.origin(), summary.category, model::Basis::kInPlace);
   const std::optional<Order> order = by_cost ? Order::kTime : order_;
   const Lead lead = LeadOf(summary, order);
   const std::vector<const Record*> keys = TopRows(summary, order);
@@ -86,7 +80,7 @@ Table ReportTables::Callers(const query::Summary& summary, std::size_t most,
 
   Columns columns(divisors_.name());
   AddAmounts(summary, lead, longest, false, columns);
-  if (summary.kind == Kind::kEvent) columns.AddSparkline(series_);
+  if (summary.kind == Kind::kEvent) columns.AddSparkline(timeline_);
   Table table{.category = summary.category,
               .title = Heading(summary, lead) + "; top callers",
               .columns = columns.list(),
@@ -191,7 +185,8 @@ Table ReportTables::CallTree(Kind kind) const {
 
   const std::string title = kind == Kind::kSampled ? "Sampled call tree" : "Call tree";
   const std::string time = TimeText(kind, whole, tree.variance());
-  Table table{.title = time.empty() ? title : title + ": " + time,
+  const bool has_time = !time.empty();
+  Table table{.title = has_time ? title + ": " + time : title,
               .columns = columns.list(),
               .name_titles = NameTitles(splits, kind == Kind::kSampled ? "scope" : "timer"),
               .rows = indexes.size(),
@@ -207,7 +202,7 @@ Table ReportTables::CallTree(Kind kind) const {
     for (const auto& [column, time_ns] :
          {std::pair(std::size_t{0}, node.total_ns), std::pair(self_column, node.self_ns)}) {
       const auto nanoseconds = static_cast<double>(time_ns);
-      row.cells[column].Set(PlainTime(kind, nanoseconds), nanoseconds);
+      row.cells[column].Set(has_time ? PlainTime(kind, nanoseconds) : "", nanoseconds);
     }
     SetParts(node, splits, row);
     if (tree.spans_categories()) row.names[row.names.size() - 2] = node.category;

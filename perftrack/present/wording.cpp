@@ -33,7 +33,7 @@ std::string PlainTime(Kind kind, double nanoseconds) {
 }
 
 std::string ValueText(Kind kind, double value) {
-  return model::IsScope(kind) ? text::Duration(value) : text::Quantity(value);
+  return model::IsScope(kind) ? text::Duration(value) : RatioText(value);
 }
 
 std::string RatioText(double ratio) {
@@ -78,10 +78,9 @@ std::vector<Tally> FewValues(const Record& record) {
   for (const Distribution::Bucket& bucket : values.buckets()) {
     const bool exact = std::max(bucket.low, values.min()) == std::min(bucket.high, values.max());
     const std::int64_t value = values.Typical(bucket);
-    tallies.push_back({exact && record.kind == Kind::kValue
-                           ? fmt::to_string(value)
-                           : ValueText(record.kind, static_cast<double>(value)),
-                       bucket.count, exact});
+    const std::string rounded = ValueText(record.kind, static_cast<double>(value));
+    const std::string text = exact ? fmt::to_string(value) : "~" + rounded;
+    tallies.push_back({record.kind == Kind::kValue ? text : rounded, bucket.count, exact});
   }
   return tallies;
 }

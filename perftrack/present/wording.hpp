@@ -23,7 +23,7 @@ std::string ValueText(Kind kind, double value);
 std::string RatioText(double ratio);
 std::string TimeRatioText(Kind kind, double ratio);
 
-// As a cell has it.
+// Rounded as Cell::SetPercent rounds it.
 std::string PercentText(double part, double whole);
 
 // "1 key" or "1200 keys".

@@ -46,6 +46,11 @@ double Factor(model::RecordPair pair) {
                   }));
 }
 
+// Whether Per divides the figure that this order goes by.
+bool IsDivided(Order order) {
+  return order == Order::kCount || order == Order::kTime || order == Order::kSum;
+}
+
 }  // namespace
 
 Comparison::Comparison(const Snapshot& before, const Snapshot& after, Splits by, std::size_t top,
@@ -76,7 +81,7 @@ std::vector<model::RankedPair> Comparison::Rank(std::size_t top, std::optional<O
     if (!order) return SizeOf(delta);
     const auto figure = [&](const Record* record, const Side& side) {
       const long double amount = record != nullptr ? SortFigure(*record, *order).value_or(0) : 0;
-      return side.divisor != 0 && *order <= Order::kSum ? amount / side.divisor : amount;
+      return side.divisor != 0 && IsDivided(*order) ? amount / side.divisor : amount;
     };
     const long double change = figure(pair.after, delta.after) - figure(pair.before, delta.before);
     return model::ChangeSize{static_cast<double>(std::abs(change)), SizeOf(delta).amount};
@@ -99,12 +104,12 @@ std::vector<Delta> Comparison::Standouts(std::size_t first_rank) const {
   std::vector<std::tuple<double, std::size_t, std::size_t>> found;  // The largest sorts first.
   for (std::size_t rank = first_rank; rank < changes_.size(); ++rank) {
     const double factor = Factor(changes_[rank]);
-    if (factor >= kLeastFactor) found.emplace_back(-factor, changes_[rank].place, rank);
+    if (factor >= kLeastFactor) found.emplace_back(-factor, changes_[rank].index, rank);
   }
   const auto end = found.begin() + static_cast<std::ptrdiff_t>(std::min(kMost, found.size()));
   std::partial_sort(found.begin(), end, found.end());
   std::vector<Delta> standouts;
-  for (const auto& [factor, place, rank] : std::span(found.begin(), end)) {
+  for (const auto& [factor, index, rank] : std::span(found.begin(), end)) {
     standouts.push_back(Key(rank));
   }
   return standouts;

@@ -32,7 +32,7 @@ void ReadTotals(Kind kind, const model::Totals& totals, Side& side) {
   side[Figure::kCount] = totals.count;
   if (kind == Kind::kValue) side[Figure::kSum] = totals.sum;
   if (totals.cost_fs != 0) side[Figure::kTime] = model::WholeNanoseconds(totals.cost_fs);
-  if (kind == Kind::kTimer || totals.self_ns != 0 || totals.variance != 0) {
+  if (kind == Kind::kTimer || totals.observed()) {
     side[Figure::kTime] = totals.self_ns;
   }
 }

@@ -83,7 +83,8 @@ class Inspector {
            verdict_.breaches.back().category == total.category;
   }
 
-  // Whether `rise` is more than the limit's share of `base`. Both are `unit` times their figure.
+  // Whether `rise` is more than the allowed percentage of `base`. After Per, both have been
+  // multiplied by the old divisor, `unit`, to stay whole numbers. So the least change is too.
   bool Exceeds(Int128 rise, Int128 base, std::uint64_t unit) const {
     if (rise <= 0 || rise < query::Times(options_.min_change, unit)) return false;
     Int128 scaled = 0;

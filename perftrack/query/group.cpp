@@ -6,84 +6,17 @@
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/model/rename_parts.hpp"
 #include "perftrack/model/totals.hpp"
+#include "perftrack/query/nested_time.hpp"
 #include "perftrack/query/regex.hpp"
 #include "perftrack/text/scan.hpp"
 
 namespace perftrack {
 namespace {
 
+using query::IsSameScope;
+using query::ScopeName;
+
 constexpr std::size_t kNoParent = CallNode::kNoParent;
-
-std::string ScopeName(const Record& scope) { return model::ScopePart(scope.category, scope.key); }
-
-bool IsSameScope(const CallNode& a, const CallNode& b) {
-  return a.key == b.key && a.category == b.category;
-}
-
-// The time that the new keys' totals would have twice: that of each scope inside another with the
-// same new key. `before` and `after` are one tree, with the old keys and the new.
-Snapshot NestedTime(std::span<const CallNode> before, std::span<const CallNode> after) {
-  std::vector<Int128> totals(before.size());
-  for (std::size_t i = before.size(); i-- > 0;) {
-    model::AddTo(totals[i], before[i].self_ns);
-    if (before[i].parent != kNoParent) model::AddTo(totals[before[i].parent], totals[i]);
-  }
-  SnapshotBuilder nested;
-  for (std::size_t i = 0; i < before.size(); ++i) {
-    bool in_group = false;
-    bool was_recursive = false;
-    for (std::size_t up = before[i].parent; up != kNoParent; up = before[up].parent) {
-      in_group |= IsSameScope(after[up], after[i]);
-      was_recursive |= IsSameScope(before[up], before[i]);
-    }
-    if (!in_group || was_recursive) continue;
-    Record record = model::RecordFor(after[i]);
-    record.measures = std::make_shared<Measures>(Measures{.self_ns = totals[i]});
-    nested.Add(record);
-  }
-  return nested.Build();
-}
-
-// A split by caller does not say which of a key's parts are the nested calls. Most likely are those
-// in the group's own scope, then those in any scope, and then those with the deepest stacks.
-std::vector<Record*> NestedFirst(std::span<Record> records, const Record& twice) {
-  std::vector<Record*> parts;
-  for (Record& scope : model::RecordsOfNode(records, twice)) {
-    if (model::IsInTreePart(scope, twice)) parts.push_back(&scope);
-  }
-  const std::string own = ScopeName(twice);
-  const auto rank = [&](const Record* part) {
-    const std::string_view around = PartOf(*part, Split::kScope);
-    const std::string_view stack = PartOf(*part, Split::kStack);
-    return std::tuple(around == own, around != model::kNoScope,
-                      std::count(stack.begin(), stack.end(), '\n'));
-  };
-  std::stable_sort(parts.begin(), parts.end(), [&](auto* a, auto* b) { return rank(a) > rank(b); });
-  return parts;
-}
-
-// A whole key's total is never less than its self time. That of a nested part may be 0.
-void TakeOutOfTotals(std::span<Record> records, const Snapshot& nested) {
-  for (const Record& twice : nested) {
-    Int128 excess = twice.measures->self_ns;
-    for (Record* part : NestedFirst(records, twice)) {
-      Record& scope = *part;
-      const bool is_split =
-          !PartOf(scope, Split::kScope).empty() || !PartOf(scope, Split::kStack).empty();
-      const Int128 total = model::TotalNanoseconds(scope);
-      Measures measures = *scope.measures;
-      const Int128 taken =
-          std::max<Int128>(std::min(excess, total - (is_split ? 0 : measures.self_ns)), 0);
-      if (taken == 0) continue;
-      excess -= taken;
-      (scope.kind == Kind::kTimer ? measures.open_ns : measures.estimate_ns) -= taken;
-      measures.cycles -=
-          static_cast<Int128>(static_cast<long double>(measures.cycles) *
-                              static_cast<long double>(taken) / static_cast<long double>(total));
-      scope.measures = std::make_shared<Measures>(std::move(measures));
-    }
-  }
-}
 
 // A node with its parent's key joins that node, as direct recursion does.
 std::vector<CallNode> JoinRepeats(std::span<const CallNode> tree) {
@@ -155,9 +88,7 @@ Snapshot Group(const Snapshot& snapshot, const std::string& pattern) {
       return renamed != scopes.end() ? renamed->second : std::string(part);
     });
   }
-  return model::Edited(grouped, [&](detail::SnapshotData& data) {
-    TakeOutOfTotals(data.records, NestedTime(snapshot.call_tree(), tree));
-  });
+  return query::WithoutNestedTime(grouped, snapshot.call_tree(), tree);
 }
 
 }  // namespace perftrack

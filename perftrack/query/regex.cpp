@@ -28,7 +28,7 @@ Regex::Regex(const std::string& pattern) {
 }
 
 std::optional<std::string_view> Regex::Search(std::string_view text, std::size_t groups) const {
-  // The bounds let it read past zero bytes. Sanitizers want the terminator all the same.
+  // REG_STARTEND lets it read past zero bytes. The copy is for sanitizers, which want a terminator.
   boost::container::small_vector<regmatch_t, 4> found(groups + 1);
   found[0] = {0, static_cast<regoff_t>(text.size())};
   if (regexec(&compiled_, std::string(text).c_str(), groups == 0 ? 0 : found.size(), found.data(),

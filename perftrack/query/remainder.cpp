@@ -21,11 +21,11 @@ bool Holds(const Bucket& bucket, Int128 value) {
   return bucket.low <= value && value <= bucket.high;
 }
 
-// A distribution of some of the values of `whole`. Only their buckets are known, so their min and
-// max are the ends of those. A single value is known from the sum. But some piece must have the min
-// and the max of the whole, so it keeps them unless `others`, the buckets that are left, still can.
-Distribution SomeOf(const Distribution& whole, std::vector<Bucket> buckets, Int128 sum,
-                    std::span<const Bucket> others) {
+// The distribution of some of the values of `whole`. Its min and max are the ends of its buckets,
+// and a lone value is known from the sum. But the slices must add up to the whole. So a lone value
+// in the bucket of the whole's min or max keeps that extreme, unless `others` has the bucket too.
+Distribution SubsetOf(const Distribution& whole, std::vector<Bucket> buckets, Int128 sum,
+                      std::span<const Bucket> others) {
   if (buckets.empty()) return {};
   const Bucket& first = buckets.front();
   const bool keeps_min =
@@ -53,13 +53,13 @@ Distribution TakeValues(const Distribution& whole, Distribution& rest, const Dis
     if (bucket.count != 0) left.push_back(bucket);
   }
   const Int128 sum = taken.empty() ? 0 : left.empty() ? rest.sum() : wanted.sum();
-  Distribution piece = SomeOf(whole, std::move(taken), sum, left);
-  rest = SomeOf(whole, std::move(left), rest.sum() - sum, {});
-  return piece;
+  Distribution slice = SubsetOf(whole, std::move(taken), sum, left);
+  rest = SubsetOf(whole, std::move(left), rest.sum() - sum, {});
+  return slice;
 }
 
 Record TakeFrom(const Record& whole, Record& rest, const Record& wanted) {
-  Record piece = rest;
+  Record slice = rest;
   std::uint64_t count = wanted.count;
   if (rest.measures) {
     Measures left = *rest.measures;
@@ -76,16 +76,16 @@ Record TakeFrom(const Record& whole, Record& rest, const Record& wanted) {
          {&Measures::cycles, &Measures::self_ns, &Measures::estimate_ns, &Measures::variance}) {
       taken.*field = TakeUpTo(left.*field, (*wanted.measures).*field);
     }
-    piece.measures = std::make_shared<Measures>(std::move(taken));
+    slice.measures = std::make_shared<Measures>(std::move(taken));
     rest.measures = std::make_shared<Measures>(std::move(left));
   }
   // Each reading may have another price, so only that of the whole counts.
   const Int128 cost = rest.cost_fs;
   const std::uint64_t all = rest.count;
-  piece.count = TakeUpTo(rest.count, count);
-  piece.cost_fs = piece.count == 0 ? 0 : piece.count == all ? cost : cost / all * piece.count;
-  rest.cost_fs = cost - piece.cost_fs;
-  return piece;
+  slice.count = TakeUpTo(rest.count, count);
+  slice.cost_fs = slice.count == 0 ? 0 : slice.count == all ? cost : cost / all * slice.count;
+  rest.cost_fs = cost - slice.cost_fs;
+  return slice;
 }
 
 std::string_view ThreadNumber(std::string_view thread) {
@@ -131,14 +131,14 @@ Record* Remainder::Match(const Record& wanted) {
 }
 
 Snapshot Remainder::Take(const Snapshot& wanted) {
-  SnapshotBuilder piece;
+  SnapshotBuilder slice;
   for (const Record& record : wanted) {
     if (Record* rest = Match(record))
-      piece.Add(TakeFrom(whole_.begin()[rest - records_.data()], *rest, record));
+      slice.Add(TakeFrom(whole_.begin()[rest - records_.data()], *rest, record));
   }
   struct Found {
     std::size_t in_whole = CallNode::kNoParent;
-    std::size_t in_piece = CallNode::kNoParent;
+    std::size_t in_slice = CallNode::kNoParent;
   };
   std::vector<std::optional<Found>> found;
   std::vector<CallNode> tree;
@@ -151,12 +151,12 @@ Snapshot Remainder::Take(const Snapshot& wanted) {
     found.back() = {path->second, tree.size()};
     CallNode& rest = tree_[path->second];
     CallNode& taken = tree.emplace_back(rest);
-    taken.parent = parent->in_piece;
+    taken.parent = parent->in_slice;
     taken.calls = TakeUpTo(rest.calls, node.calls);
     taken.self_ns = TakeUpTo(rest.self_ns, node.self_ns);
   }
-  piece.Add(tree);
-  return piece.Build();
+  slice.Add(tree);
+  return slice.Build();
 }
 
 Snapshot Remainder::Rest() const {

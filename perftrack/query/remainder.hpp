@@ -7,7 +7,7 @@
 
 namespace perftrack::query {
 
-// A snapshot that pieces are taken out of. The pieces and the rest add up to it exactly, even if
+// A snapshot that slices are taken out of. The slices and the rest add up to it exactly, even if
 // what is asked for was read while it was changing.
 class Remainder {
  public:
@@ -16,7 +16,7 @@ class Remainder {
   // As much of `wanted` as is left. A thread goes by its number, since its name may have changed.
   Snapshot Take(const Snapshot& wanted);
 
-  // What has not been taken. Only this has the open calls. Neither it nor a piece has an origin.
+  // What has not been taken. Only this has the open calls. Neither it nor a slice has an origin.
   Snapshot Rest() const;
 
  private:

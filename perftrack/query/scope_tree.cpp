@@ -29,7 +29,9 @@ std::vector<ScopeNode> ScopeTree::Gather(const Snapshot& snapshot) {
     model::AddTo(in_nodes, node.self_ns);
     const Record named = model::RecordFor(node);
     for (const Record& scope : model::RecordsOfNode(snapshot.records(), named)) {
-      if (model::IsInTreePart(scope, named)) has_node[&scope - snapshot.begin()] = true;
+      if (!model::IsInTreePart(scope, named)) continue;
+      if (has_node[&scope - snapshot.begin()]) break;  // An earlier node has marked them all.
+      has_node[&scope - snapshot.begin()] = true;
     }
   }
   recorded_ = !nodes.empty();

@@ -30,12 +30,12 @@ void SortByCount(std::vector<Ranked>& rows) {
   for (const Ranked& row : rows) used_bits |= row.count;
   std::vector<Ranked> sorted(rows.size());
   for (int shift = 0; shift < 64 && used_bits >> shift != 0; shift += 8) {
-    const auto place = [shift](const Ranked& row) { return ~row.count >> shift & 0xff; };
+    const auto digit = [shift](const Ranked& row) { return ~row.count >> shift & 0xff; };
     std::array<std::size_t, 256> next{};
-    for (const Ranked& row : rows) ++next[place(row)];
+    for (const Ranked& row : rows) ++next[digit(row)];
     std::size_t start = 0;
     for (std::size_t& entry : next) start += std::exchange(entry, start);
-    for (const Ranked& row : rows) sorted[next[place(row)]++] = row;
+    for (const Ranked& row : rows) sorted[next[digit(row)]++] = row;
     rows.swap(sorted);
   }
 }

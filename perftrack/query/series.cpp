@@ -24,20 +24,20 @@ Snapshot InInterval(const Snapshot& snapshot, Interval interval) {
 
 }  // namespace
 
-void SeriesBuilder::AddPiece(Pieces& pieces, std::size_t interval, const Snapshot& piece) {
-  if (piece.empty() && piece.call_tree().empty()) return;
-  const auto [known, added] = pieces.try_emplace(interval, piece);
-  if (!added) known->second = Merge(known->second, piece);
+void SeriesBuilder::AddSlice(Slices& slices, std::size_t interval, const Snapshot& slice) {
+  if (slice.empty() && slice.call_tree().empty()) return;
+  const auto [known, added] = slices.try_emplace(interval, slice);
+  if (!added) known->second = Merge(known->second, slice);
 }
 
 void SeriesBuilder::Add(const std::string& process, const Snapshot& added, bool was_reset) {
-  Pieces& pieces = unsettled_[process];
-  if (was_reset && !std::exchange(pieces, {}).empty()) {
+  Slices& slices = unsettled_[process];
+  if (was_reset && !std::exchange(slices, {}).empty()) {
     model::AddTo(
         origin_,
         {.notices = {"A process reset its counts, so its series begins at its last reset."}});
   }
-  AddPiece(pieces, ends_ms_.size(), added);
+  AddSlice(slices, ends_ms_.size(), added);
 }
 
 void SeriesBuilder::Close(std::chrono::milliseconds time) {
@@ -56,21 +56,21 @@ void SeriesBuilder::Close(std::chrono::milliseconds time) {
 
 std::size_t SeriesBuilder::CountRecords() const {
   std::size_t count = 0;
-  const auto add = [&](const Pieces& pieces) {
-    for (const auto& [interval, piece] : pieces) count += piece.size() + piece.call_tree().size();
+  const auto add = [&](const Slices& slices) {
+    for (const auto& [interval, slice] : slices) count += slice.size() + slice.call_tree().size();
   };
   add(settled_);
-  for (const auto& [process, pieces] : unsettled_) add(pieces);
+  for (const auto& [process, slices] : unsettled_) add(slices);
   return count;
 }
 
 void SeriesBuilder::JoinNeighbours() {
-  const auto join = [](Pieces& pieces) {
-    for (const auto& [interval, piece] : std::exchange(pieces, {}))
-      AddPiece(pieces, interval / 2, piece);
+  const auto join = [](Slices& slices) {
+    for (const auto& [interval, slice] : std::exchange(slices, {}))
+      AddSlice(slices, interval / 2, slice);
   };
   join(settled_);
-  for (auto& [process, pieces] : unsettled_) join(pieces);
+  for (auto& [process, slices] : unsettled_) join(slices);
   for (std::size_t i = 1; i < ends_ms_.size(); i += 2) ends_ms_[i / 2] = ends_ms_[i];
   ends_ms_.resize(ends_ms_.size() / 2);
   period_ *= 2;
@@ -85,25 +85,25 @@ void SeriesBuilder::Settle(std::span<const std::string> processes, const Snapsho
     unsettled_.erase(process);
   }
   taken[ends_ms_.size()].Add(rest.Rest());
-  for (auto& [interval, sum] : taken) AddPiece(settled_, interval, sum.Build());
+  for (auto& [interval, sum] : taken) AddSlice(settled_, interval, sum.Build());
   model::AddTo(origin_, whole.origin());
 }
 
 void SeriesBuilder::SettleAll(const Snapshot& whole) {
   std::vector<std::string> processes;
   processes.reserve(unsettled_.size());
-  for (const auto& [process, pieces] : unsettled_) processes.push_back(process);
+  for (const auto& [process, slices] : unsettled_) processes.push_back(process);
   Settle(processes, whole);
 }
 
 Snapshot SeriesBuilder::Build(std::chrono::milliseconds time) const {
   SnapshotBuilder series;
-  for (const auto& [number, piece] : settled_) {
+  for (const auto& [number, slice] : settled_) {
     const std::int64_t start_ms = number == 0 ? 0 : ends_ms_[number - 1];
     const std::int64_t end_ms = number < ends_ms_.size()
                                     ? ends_ms_[number]
                                     : std::max<std::int64_t>(time.count(), start_ms + 1);
-    series.Add(InInterval(piece, {start_ms, end_ms}));
+    series.Add(InInterval(slice, {start_ms, end_ms}));
   }
   series.Add(origin_);
   return series.Build();

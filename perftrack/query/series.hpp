@@ -14,7 +14,7 @@ class SeriesBuilder {
   // Past either of these, each two neighbouring intervals become one.
   static constexpr std::size_t kMostIntervals = 256;
   static constexpr std::size_t kMostRecords = 250'000;
-  static constexpr std::size_t kFewestIntervals = 16;  // That the second limit leaves.
+  static constexpr std::size_t kFewestIntervals = 16;  // kMostRecords never leaves fewer.
 
   explicit SeriesBuilder(std::chrono::milliseconds period) : period_(period) {}
 
@@ -35,16 +35,16 @@ class SeriesBuilder {
   Snapshot Build(std::chrono::milliseconds time) const;
 
  private:
-  using Pieces = std::map<std::size_t, Snapshot>;  // By the number of their interval.
+  using Slices = std::map<std::size_t, Snapshot>;  // By the number of their interval.
 
-  static void AddPiece(Pieces& pieces, std::size_t interval, const Snapshot& piece);
+  static void AddSlice(Slices& slices, std::size_t interval, const Snapshot& slice);
   std::size_t CountRecords() const;
   void JoinNeighbours();
 
   std::chrono::milliseconds period_;
   std::vector<std::int64_t> ends_ms_;
-  std::map<std::string, Pieces> unsettled_;
-  Pieces settled_;
+  std::map<std::string, Slices> unsettled_;
+  Slices settled_;
   Origin origin_;
 };
 

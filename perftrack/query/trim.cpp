@@ -7,6 +7,7 @@
 
 #include "perftrack/model/key_text.hpp"
 #include "perftrack/model/snapshot_data.hpp"
+#include "perftrack/query/nested_time.hpp"
 #include "perftrack/query/section.hpp"
 
 namespace perftrack::query {
@@ -51,7 +52,8 @@ Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest, std::optiona
   if (added_up != 0) notice += fmt::format(" Keys added up under {}: {}.", kOtherKey, added_up);
   if (dropped != 0) notice += fmt::format(" Timers left out: {}.", dropped);
   builder.Add(origin);
-  return model::WithDivisor(builder.Build(), snapshot.data()->divisor);
+  const Snapshot trimmed = WithoutNestedTime(builder.Build(), snapshot.call_tree(), tree);
+  return model::WithDivisor(trimmed, snapshot.data()->divisor);
 }
 
 }  // namespace perftrack::query

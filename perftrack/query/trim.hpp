@@ -8,8 +8,8 @@ namespace perftrack::query {
 // What becomes of the keys beyond the top.
 enum class Rest : std::uint8_t {
   kAddUp,  // They add up under "(other)", so that totals stay exact.
-  // The same, but timers are left out. Their totals overlap, so the sum could pass for the longest
-  // timer in a layout that measures the others against that one.
+  // The same, but timers are left out. Their sum could pass for the longest timer, in a layout
+  // that measures the others against that one.
   kDropTimers,
 };
 

@@ -59,7 +59,7 @@ std::optional<model::Totals> MeasuredCost(const Snapshot& snapshot, std::string_
     return std::nullopt;
   }
   const model::Totals totals = model::AddUp(snapshot.records(category, kind));
-  if (kind == Kind::kSampled && totals.self_ns == 0 && totals.variance == 0) return std::nullopt;
+  if (kind == Kind::kSampled && !totals.observed()) return std::nullopt;
   return totals;
 }
 

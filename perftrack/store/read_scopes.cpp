@@ -155,6 +155,8 @@ class ScopeReader {
       if (record->kind != Kind::kSampled || (record->count == 0 && measures.estimate_ns == 0))
         continue;
       sampled = true;
+      // With no margin, reports show no time at all, and not a time of 0.
+      if ((Load(header.flags) & kNoObserver) != 0 && measures.estimate_ns == 0) continue;
       const double self_share = std::min(static_cast<double>(measures.self_ns) / thread_time, 1.0);
       const double share = std::min(static_cast<double>(measures.estimate_ns) / thread_time, 1.0);
       const double chance = std::sqrt(figures.squares * (1 - self_share) + unseen * unseen);

@@ -19,6 +19,12 @@ BOOST_AUTO_TEST_CASE(PatternsSeeAllOfAKey) {
   BOOST_CHECK_THROW(Filter({}, R"(\d+)"), Error);
 }
 
+BOOST_AUTO_TEST_CASE(JoiningPatternsNeverChangesABackReference) {
+  CHECK_HAS(Out(R"(perftrack report --match '(m)a.*\1' --match minor old.json)"), "minor");
+  CHECK_HAS(Refusal(R"(perftrack report --match '(a)' --match '(o)\1' old.json)"),
+            "only the first");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -73,7 +73,7 @@ BOOST_AUTO_TEST_CASE(ItFitsAnyWindow) {
 }
 
 BOOST_AUTO_TEST_CASE(ItFollowsADirectoryInATerminal) {
-  InTerminal("perftrack top --interval 0.05 live", R"sh(
+  InTerminal("perftrack top --interval 50ms live", R"sh(
       see 'Waiting for records'
       PERFTRACK_OUT=live cli_recorder fork; see ' 8 .* Work +step'
       cp old.json live; see minor

@@ -48,6 +48,16 @@ BOOST_AUTO_TEST_CASE(EachRowHasTheColourOfItsOwnFigure) {
   CHECK_HAS(table, "\x1b[32m 2 1 -1 -50.0% count ");
 }
 
+BOOST_AUTO_TEST_CASE(ATimeThatOneSideLacksIsNoChange) {
+  const auto scope = [](Int128 ns) {
+    const Measures measures{.self_ns = ns, .estimate_ns = ns, .variance = ns};
+    return Snapshot{{"c", "k", 5, Kind::kSampled, "", std::make_shared<Measures>(measures)}};
+  };
+  const std::string table = Squeezed(DiffReport(scope(10'000'000), scope(0), {.color = true}));
+  CHECK_HAS(table, "~10.0ms time sampled c k");
+  BOOST_TEST(!Contains(table, "\x1b[32m"), table);
+}
+
 BOOST_AUTO_TEST_CASE(ASmallKeyThatChangedMuchIsNotLeftOut) {
   const Snapshot before{{"c", "a", 90'000}, {"c", "b", 80'000}, {"c", "rare", 2}};
   const Snapshot after{{"c", "a", 99'000}, {"c", "b", 88'000}, {"c", "rare", 200}};
@@ -72,7 +82,7 @@ BOOST_AUTO_TEST_CASE(EveryReportTellsOfALowerBound) {
   CHECK_HAS(Report(late, {}), "\n  >=7 ");
   CHECK_HAS(Report(late, {.format = "csv"}), "c,late,event,7,,,,,,,,,,,,,,,1\r\n");
   CHECK_HAS(Report(late, {.format = "html"}), R"([["late"],[[">=7",7])");
-  CHECK_HAS(Squeezed(DiffReport({{"c", "late", 9}}, late, {})), " 9 >=7 -2 ");
+  CHECK_HAS(Squeezed(DiffReport({{"c", "late", 9}}, late, {})), " 9 >=7 count ");
 
   const TempDir dir;
   WriteFile(dir / "dump", Report(late, {.format = "stats"}));

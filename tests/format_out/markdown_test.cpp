@@ -44,6 +44,15 @@ BOOST_AUTO_TEST_CASE(MarkdownKeysReadBack) {
   BOOST_TEST(rows == AwkwardNames().size());
 }
 
+BOOST_AUTO_TEST_CASE(NoNameInANoticeBecomesALink) {
+  for (const std::string key :
+       {"https://a.example/b", "www.example.com", "a@example.com", "#12", ":smile:"}) {
+    const Snapshot late{{.category = "c", .key = key, .count = 7, .lower_bound = true}};
+    CHECK_HAS(Rendered(Report(late, {.format = "markdown"})),
+              "<code>&quot;" + key + "&quot;</code>");
+  }
+}
+
 BOOST_AUTO_TEST_CASE(NoNameBecomesMarkup) {
   const std::string html = Rendered(
       Report(AwkwardEverywhere(), {.format = "markdown", .top = 0, .by = {Split::kModule}}));

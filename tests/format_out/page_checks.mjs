@@ -247,6 +247,13 @@ const checks = {
     await expectTexts("#series code", []);
   },
 
+  async aWindowMeansNothingWithoutASeries() {
+    await browser.open("report.html");
+    await browser.run(() => (location.hash = "since=1000&until=2000"));
+    await browser.load("Page.reload");
+    await expectAgreement("report");
+  },
+
   async headingsNameWhatWasMeasured() {
     await browser.open("diff.html");
     await expectTexts(".source > *", [

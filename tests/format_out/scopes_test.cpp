@@ -1,5 +1,6 @@
 // Open, sampled and imported scopes, and costs that were measured in place, in each format.
 #include <boost/test/unit_test.hpp>
+#include <perftrack/tools/load.hpp>
 #include <perftrack/tools/top.hpp>
 
 #include "tests/format_out/examples.hpp"
@@ -14,7 +15,7 @@ BOOST_AUTO_TEST_CASE(Table) {
   const std::string table = Words(Report(ScopesSnapshot(), {}));
   CHECK_HAS(table, "\n10.0us 4 timer 1 Phase\n");
   CHECK_HAS(table, "\n2 timer time\n");
-  CHECK_HAS(table, "\nPhase: 4 calls, 10.0us of 11.0us in all timers\n");
+  CHECK_HAS(table, "\nPhase: 4 calls, 10.0us of 11.0us in the call tree\n");
   CHECK_HAS(table, "\n10.0us 90.9% 1 0 4.00us 1 main\n");
   CHECK_HAS(table, "\n1.00us 9.1% 0 1 1.00us 5.00us 5.00us 5.00us 5.00us late\n");
   CHECK_HAS(table, "self mean open key\n~8.00us ±980ns 100.0% 100 ~5.00us ~80ns 1 call\n");
@@ -37,6 +38,23 @@ total share self calls category scope
   CHECK_HAS(table, "One timer costs 17ns");
   CHECK_HAS(table, "It is not known how the timers of time nest");
   CHECK_HAS(Words(Report(ScopesSnapshot(), {.top = 1})), "~9.00us deep\n1 row left out");
+}
+
+BOOST_AUTO_TEST_CASE(NestedTimersCountOnceUnderOther) {
+  SnapshotBuilder nested;
+  std::vector<CallNode> tree;
+  std::int64_t total = 1000;
+  for (const char* key : {"main", "a", "b", "c"}) {
+    const Int128 self = key[0] == 'c' ? total : 10;
+    nested.Add(Measured({"t", key, 0, Kind::kTimer}, {total}, {.self_ns = self}));
+    tree.push_back({tree.size() - 1, "t", key, "", 1, self});
+    total -= 10;
+  }
+  nested.Add(tree);
+  const TempDir dir;
+  WriteFile(dir / "top", Report(nested.Build(), {.format = "json", .top = 1}));
+  BOOST_TEST(Load(dir / "top").Find("t", "(other)", Kind::kTimer).Seconds() == 990e-9,
+             boost::test_tools::tolerance(1e-9));
 }
 
 BOOST_AUTO_TEST_CASE(Diff) {

@@ -70,6 +70,24 @@ BOOST_AUTO_TEST_CASE(TableTellsAFewValuesApart) {
             "value count share key\n0 1 20.0% k\n1 1 20.0% k\n2 1 20.0% k\n8 2 40.0% k\n");
 }
 
+BOOST_AUTO_TEST_CASE(KeysWhoseValuesDoNotFitAreCounted) {
+  const auto key = [](const char* name) {
+    return Measured({"v", name, 0, Kind::kValue}, {0, 1, 2});
+  };
+  CHECK_HAS(Words(Report({key("a"), key("b")}, {.top = 4})), "2 1 33.3% a\n1 key left out.\n");
+}
+
+BOOST_AUTO_TEST_CASE(ASmallMeanIsNotZero) {
+  std::vector<std::int64_t> flags(996, 0);
+  flags.resize(1000, 1);
+  CHECK_HAS(Words(Report({Measured({"v", "k", 0, Kind::kValue}, flags)}, {})), " 0.00400 ");
+}
+
+BOOST_AUTO_TEST_CASE(AValueThatOnlyItsBucketTellsIsMarked) {
+  CHECK_HAS(Report({Measured({"v", "k", 0, Kind::kValue}, {4096, 8192})}, {.format = "html"}),
+            R"("few":[["~4.13k","1","50.0%"],["8192",)");
+}
+
 BOOST_AUTO_TEST_CASE(HalfATenthRoundsUpInRowsAndNotes) {
   const Snapshot shares{{"c", "a", 1967}, {"c", "b", 23}, {"c", "c", 7}, {"c", "d", 3}};
   CHECK_HAS(Words(Report(shares, {.top = 3})),

@@ -100,6 +100,10 @@ BOOST_AUTO_TEST_CASE(OnlyAProgramWithASampledSiteHasAnObserver) {
   const Outcome off = Shell("PERFTRACK_OBSERVER=0 PERFTRACK_OUT=stderr observed");
   BOOST_TEST(off.out == "1 threads\n");
   BOOST_TEST(Contains(off.err, "their time is missing"), off.err);
+  Shell("PERFTRACK_OBSERVER=0 PERFTRACK_OUT=off observed");
+  const Record sleep = Load(path() / "off").Find("s", "sleep", Kind::kSampled);
+  BOOST_TEST(sleep.count > 0U);
+  BOOST_CHECK(!FigureOf(sleep, Figure::kTime));
 }
 
 BOOST_AUTO_TEST_CASE(TheObserverWorksAfterAForkAndInALiveFileAndEndsWithTheLastThread) {

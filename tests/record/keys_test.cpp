@@ -1,3 +1,6 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <perftrack/fmt.hpp>
 #include <random>
 #include <typeindex>
@@ -204,6 +207,26 @@ BOOST_AUTO_TEST_CASE(LongKeysAreCutAndStayApart) {
   BOOST_TEST(KeyOf(large, "a", large) != KeyOf(large, "b", large));
   BOOST_TEST(KeyOf(longest, longest) != KeyOf(longest, longest, longest));
   BOOST_TEST(KeyOf(large, 12, longest) == KeyOf(large + "1", "2" + longest));
+}
+
+BOOST_AUTO_TEST_CASE(NoByteOutsideAKeyIsRead) {
+  const auto page = static_cast<std::size_t>(getpagesize());
+  auto* const pages =
+      static_cast<char*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  BOOST_REQUIRE(mprotect(pages + page, page, PROT_READ | PROT_WRITE) == 0);
+  std::fill_n(pages + page, page, 'x');
+  Counts expected;
+  for (std::size_t size = 0; size <= 130; ++size) {
+    for (const char* start : {pages + page, pages + 2 * page - size}) {
+      const std::string_view key(start, size);
+      PERFTRACK_NOTE_EVENT("edges", key);
+      PERFTRACK_NOTE_EVENT("edges", key, key);
+      ++expected[std::string(size, 'x')];
+      ++expected[std::string(2 * size, 'x')];
+    }
+  }
+  munmap(pages, 3 * page);
+  ExpectCounts("edges", expected);
 }
 
 BOOST_AUTO_TEST_CASE(RandomKeysAgreeWithAMap) {

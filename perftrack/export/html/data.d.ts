@@ -19,7 +19,7 @@ interface Plot {
   /** Says so if only some calls were timed. */
   note: string;
   /** From the min to the max. */
-  marks: [name: string, text: string, value: number][];
+  percentiles: [name: string, text: string, value: number][];
   /** Only one of these two has entries. */
   few: [value: string, count: string, share: string][];
   buckets: [low: number, high: number, count: number][];

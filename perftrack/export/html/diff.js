@@ -7,7 +7,8 @@
  */
 function changePanel(id, data, choices) {
   unpack(data);
-  const table = new Table(data, 25);
+  // The standouts begin after the first 20 keys, and a key has up to five rows.
+  const table = new Table(data, id === "keys" ? 100 : 25);
   const node = panel(id, data.title, ...(id === "keys" ? [searchBox(choices)] : []));
   node.append(element("div", "card", table.node));
   if (id !== "overview") choices.watch(["search"], () => table.filter(searchTest(choices)));

@@ -9,8 +9,8 @@ const DRAWN_MARKS = ["p50", "p90", "p99"];
  * unless the values are few, and asinh lets it pass through zero.
  * @param {Plot} data
  */
-function binValues({ marks, buckets }) {
-  const [min, max] = [marks[0][2], marks[marks.length - 1][2]];
+function binValues({ percentiles, buckets }) {
+  const [min, max] = [percentiles[0][2], percentiles[percentiles.length - 1][2]];
   const linear = max - min < PLOT_BINS;
   const bend = linear ? (/** @type {number} */ value) => value - min : Math.asinh;
   const [start, end] = [bend(min - 0.5), bend(max + 0.5)];
@@ -19,7 +19,7 @@ function binValues({ marks, buckets }) {
   // More bars than buckets would look like more samples than there are.
   const bins = new Float64Array(linear ? max - min + 1 : Math.min(PLOT_BINS, buckets.length));
   for (const [low, high, count] of buckets) {
-    // A bucket is spread over the bins that it covers, or the plot would show their beat.
+    // A bucket is spread over the bins that it covers, or the plot would show false stripes.
     const [from, to] = [position(low - 0.5) * bins.length, position(high + 0.5) * bins.length];
     if (from === to) bins[Math.min(Math.floor(from), bins.length - 1)] += count;
     for (let bin = Math.floor(from); from < to && bin < to; bin++) {
@@ -44,7 +44,7 @@ function histogram(key, data) {
     column.style.height = cssPercent(count / tallest);
     area.append(column);
   }
-  for (const [name, , value] of data.marks) {
+  for (const [name, , value] of data.percentiles) {
     if (!DRAWN_MARKS.includes(name)) continue;
     const at = position(value);
     const line = element("span", at > 0.8 ? "mark late" : "mark", element("span", "", name));
@@ -52,7 +52,7 @@ function histogram(key, data) {
     line.style.setProperty("--line-number", String(DRAWN_MARKS.indexOf(name)));
     area.append(line);
   }
-  const labels = [data.marks[0][1], linear ? "" : "log scale", data.marks.at(-1)?.[1] ?? ""];
+  const labels = [data.percentiles[0][1], linear ? "" : "log scale", data.percentiles.at(-1)?.[1] ?? ""];
   return [area, element("div", "axis", ...labels.map((label) => element("span", "", label)))];
 }
 
@@ -73,7 +73,7 @@ function valueBars(few) {
  * @param {Plot} data
  */
 function plot(key, data) {
-  const marks = data.marks.map(([name, text]) =>
+  const percentiles = data.percentiles.map(([name, text]) =>
     element("div", "", element("dt", "", name), element("dd", "", text)),
   );
   const caption = element(
@@ -81,7 +81,7 @@ function plot(key, data) {
     "",
     element("span", "name", key),
     element("span", "hint", grouped(data.note)),
-    element("dl", "", ...marks),
+    element("dl", "", ...percentiles),
   );
   const drawing = data.few.length ? [valueBars(data.few)] : histogram(key, data);
   return element("figure", "", caption, ...drawing);

@@ -232,6 +232,8 @@ function seriesPanel({ sections, intervals }, choices) {
  */
 function reportPanels(data, choices) {
   const { overview, sections, intervals, tree, sampledTree } = data;
+  // The address may still have the window of an earlier page with the same file name.
+  if (intervals.length === 0 && chosenWindow(choices)) choices.set({ since: "", until: "" });
   [overview, tree, sampledTree].forEach(unpack);
   for (const section of sections) {
     const { keys, callers, spread, stacks } = section;

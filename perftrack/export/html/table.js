@@ -20,7 +20,10 @@ function cellValue(cell) {
   return typeof cell === "number" ? cell : -Infinity;
 }
 
-/** @param {TableData | null} table Gives the rows that repeat the one above their cells. */
+/**
+ * A row with no cells repeats those of the row above. This fills them in.
+ * @param {TableData | null} table
+ */
 function unpack(table) {
   table?.rows.forEach((row, i) => {
     if (row[1].length === 0) row[1] = table.rows[i - 1][1];
@@ -170,7 +173,7 @@ class Table {
       const text = element("div", "", last && action ? button("link", name, action) : name);
       text.style.setProperty("--length", `${name.length}ch`);
       if (last && extras?.depth) text.style.setProperty("--depth", String(extras.depth));
-      return element("td", name ? "name" : "name blank", text);
+      return element("td", "name", text);
     });
     const figures = this.columns.map((column) =>
       element("td", column.type, drawCell(column, cells[column.index], row)),
