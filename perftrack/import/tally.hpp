@@ -9,6 +9,7 @@
 #include "perftrack/import/line_blocks.hpp"
 #include "perftrack/import/workers.hpp"
 #include "perftrack/model/text_pool.hpp"
+#include "perftrack/text/masked.hpp"
 
 namespace perftrack::importing {
 
@@ -22,11 +23,8 @@ class Tally {
   };
 
   Totals& operator[](std::string_view key) {
-    const auto [number, added] = index_.FindOrAdd(model::HashText(key), [&](std::size_t other) {
-      return model::SameText(entries_[other].key, key);
-    });
-    if (added) Insert(key);
-    return entries_[number].totals;
+    return text::masked::available && key.size() <= text::masked::kMostBytes ? FindMasked(key)
+                                                                             : FindAny(key);
   }
 
   std::vector<Entry>& entries() { return entries_; }
@@ -35,6 +33,27 @@ class Tally {
   bool full() const { return bytes_ > std::size_t{64} << 20; }
 
  private:
+  // `equals` compares the key with as many bytes.
+  template <class Equals>
+  [[gnu::always_inline]] Totals& Find(std::string_view key, std::uint64_t hash, Equals equals) {
+    const auto [number, added] = index_.FindOrAdd(hash, [&](std::size_t other) {
+      return entries_[other].key.size() == key.size() && equals(key, entries_[other].key.data());
+    });
+    if (added) Insert(key);
+    return entries_[number].totals;
+  }
+
+  [[gnu::flatten]] PERFTRACK_MASKED Totals& FindMasked(std::string_view key) {
+    return Find(key, text::masked::Hash(key, 0),
+                [](auto text, auto bytes) { return text::masked::Equals(text, bytes); });
+  }
+
+  Totals& FindAny(std::string_view key) {
+    return Find(key, text::HashText(key), [](auto text, auto bytes) {
+      return text::SameText(text, {bytes, text.size()});
+    });
+  }
+
   [[gnu::noinline]] void Insert(std::string_view key) {
     entries_.push_back({keys_.Copy(key)});
     bytes_ += sizeof(Entry) + key.size();

@@ -15,7 +15,7 @@ struct SnapshotBuilder::State {
   };
 
   // Neighbouring records mostly share their category and module.
-  void Remember(std::string_view& kept, std::string_view name) const {
+  [[gnu::always_inline]] void Remember(std::string_view& kept, std::string_view name) const {
     if (kept.data() == nullptr || !model::SameText(kept, name)) kept = text->Share(name);
   }
 
@@ -47,9 +47,9 @@ void SnapshotBuilder::Add(const Record& record) {
   state.Remember(state.category, record.category);
   state.Remember(state.module, record.module);
   const Context* context = record.context != nullptr ? state.text->Share(record.context) : nullptr;
-  const auto matches = [&](std::size_t at) {
+  const auto matches = [&](std::size_t at) __attribute__((always_inline)) {
     const Record& known = *state.entries[at].record;
-    return model::SameText(known.key, record.key) && known.kind == record.kind &&
+    return model::SameText(record.key, known.key) && known.kind == record.kind &&
            known.category.data() == state.category.data() &&
            known.module.data() == state.module.data() && known.context == context;
   };

@@ -13,7 +13,8 @@ class FlatIndex {
   // The number of the item with this hash for which `matches(number)` holds, and false; or else the
   // next number, which the caller must now fill, and true.
   template <class Matches>
-  std::pair<std::size_t, bool> FindOrAdd(std::uint64_t full_hash, Matches&& matches) {
+  [[gnu::always_inline]] std::pair<std::size_t, bool> FindOrAdd(std::uint64_t full_hash,
+                                                                Matches&& matches) {
     const auto hash = static_cast<std::uint32_t>(full_hash ^ full_hash >> 32);
     const std::size_t mask = slots_.size() - 1;
     std::size_t at = hash & mask;
@@ -32,7 +33,7 @@ class FlatIndex {
     std::uint32_t ordinal = 0;  // The item's number plus one; 0 in a free slot.
   };
 
-  void Grow() {
+  [[gnu::noinline]] void Grow() {
     std::vector<Slot> larger(slots_.size() * 2);
     const std::size_t mask = larger.size() - 1;
     for (const Slot& slot : slots_) {

@@ -97,8 +97,8 @@ PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pie
     if (IsConstant(site)) {
       cell = SignTerm(site_tag, last).FindIn(shard);
     } else if (pieces.size() == 2 && FixedPieces::Of(site).mask == 1) {
-      const Term terms[] = {Term::Of(pieces[1], tag::IsByText(site_tag, 0), masked_text::available),
-                            last};
+      const Term terms[] = {
+          Term::Of(pieces[1], tag::IsByText(site_tag, 0), text::masked::available), last};
       cell = Signature{terms, site_tag + tag::kHasCategory + last.shape,
                        last.Hash(terms[0].Hash(site_tag))}
                  .FindIn(shard);
@@ -152,9 +152,9 @@ PERFTRACK_ALWAYS_INLINE_ void* FindTerm(perftrack_site* site, std::uint64_t site
 
 // Text that is hashed and compared with no branch on its size.
 PERFTRACK_ALWAYS_INLINE_ bool IsShortText(const perftrack_piece& piece,
-                                          bool masks = masked_text::available) {
+                                          bool masks = text::masked::available) {
   const auto size = static_cast<std::uint64_t>(piece.shape);
-  return masks ? size <= masked_text::kMostBytes : size >= 4 && size <= text::kShortText;
+  return masks ? size <= text::masked::kMostBytes : size >= 4 && size <= text::kShortText;
 }
 
 // Each sort of key has its own copy of the search, which saves only the registers that it needs.
@@ -219,8 +219,8 @@ template <auto kFind, class... Arguments>
 // Calls the copy of `kFind` that was compiled for this processor.
 template <auto kFind, class... Arguments>
 PERFTRACK_ALWAYS_INLINE_ void* Search(Arguments... arguments) {
-  return PERFTRACK_LIKELY_(masked_text::available) ? WithMasks<kFind>(arguments...)
-                                                   : WithoutMasks<kFind>(arguments...);
+  return PERFTRACK_LIKELY_(text::masked::available) ? WithMasks<kFind>(arguments...)
+                                                    : WithoutMasks<kFind>(arguments...);
 }
 
 [[gnu::noinline]] void* FindFirst(perftrack_site& site, Pieces pieces, unsigned fixed,

@@ -6,8 +6,8 @@
 #include <span>
 
 #include "perftrack/model/key_text.hpp"
-#include "perftrack/record/masked_text.hpp"
 #include "perftrack/record/shard.hpp"
+#include "perftrack/text/masked.hpp"
 
 namespace perftrack::record {
 
@@ -59,7 +59,7 @@ struct Term {
     return {nullptr, context, kWord + PERFTRACK_TYPES_};
   }
 
-  // Text over kLongestKey has a shape that no cell has. `masks` is masked_text::available, which
+  // Text over kLongestKey has a shape that no cell has. `masks` is text::masked::available, which
   // the fast paths pass as a constant.
   PERFTRACK_ALWAYS_INLINE_ static Term Text(std::string_view text, int type, bool masks) {
     const std::uint64_t sort =
@@ -76,19 +76,19 @@ struct Term {
   PERFTRACK_ALWAYS_INLINE_ std::size_t size() const { return is_word() ? sizeof value : value; }
 
   PERFTRACK_ALWAYS_INLINE_ bool is_masked() const {
-    return masks && PERFTRACK_LIKELY_(value <= masked_text::kMostBytes);
+    return masks && PERFTRACK_LIKELY_(value <= text::masked::kMostBytes);
   }
 
   PERFTRACK_ALWAYS_INLINE_ std::uint64_t Hash(std::uint64_t seed) const {
     if (is_word()) return text::HashWord(value, seed);
-    return is_masked() ? masked_text::Hash({text, value}, seed)
+    return is_masked() ? text::masked::Hash({text, value}, seed)
                        : text::HashText({text, value}, seed);
   }
 
   // `bytes` are those of a term with the same shape.
   PERFTRACK_ALWAYS_INLINE_ bool Equals(const char* bytes) const {
     if (is_word()) return value == text::LoadWord(bytes);
-    return is_masked() ? masked_text::Equals({text, value}, bytes)
+    return is_masked() ? text::masked::Equals({text, value}, bytes)
                        : text::SameText({text, value}, {bytes, value});
   }
 
@@ -149,7 +149,7 @@ PERFTRACK_ALWAYS_INLINE_ void ForEachVarying(const perftrack_site& site, Pieces 
 
 // `room` has a term for each piece.
 PERFTRACK_ALWAYS_INLINE_ Signature Sign(const perftrack_site& site, Pieces pieces, Term* room,
-                                        bool masks = masked_text::available) {
+                                        bool masks = text::masked::available) {
   const std::uint64_t site_tag = store::Load(site.tag, store::kAcquire);
   std::uint64_t hash = site_tag;
   Term* end = room;

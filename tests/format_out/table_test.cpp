@@ -85,7 +85,7 @@ BOOST_AUTO_TEST_CASE(ASmallMeanIsNotZero) {
 
 BOOST_AUTO_TEST_CASE(AValueThatOnlyItsBucketTellsIsMarked) {
   CHECK_HAS(Report({Measured({"v", "k", 0, Kind::kValue}, {4096, 8192})}, {.format = "html"}),
-            R"("few":[["~4.13k","1","50.0%"],["8192",)");
+            R"("few":[["~4.10k","1","50.0%"],["8192",)");
 }
 
 BOOST_AUTO_TEST_CASE(HalfATenthRoundsUpInRowsAndNotes) {

@@ -103,7 +103,7 @@ BOOST_AUTO_TEST_CASE(OnlyAProgramWithASampledSiteHasAnObserver) {
   Shell("PERFTRACK_OBSERVER=0 PERFTRACK_OUT=off observed");
   const Record sleep = Load(path() / "off").Find("s", "sleep", Kind::kSampled);
   BOOST_TEST(sleep.count > 0U);
-  BOOST_CHECK(!FigureOf(sleep, Figure::kTime));
+  BOOST_CHECK(sleep.measures->variance == 0);  // Or reports would show a time of 0.
 }
 
 BOOST_AUTO_TEST_CASE(TheObserverWorksAfterAForkAndInALiveFileAndEndsWithTheLastThread) {

@@ -1,20 +1,20 @@
 // Hashing and comparing short text with the masked loads of AVX-512, which read exactly the text's
 // bytes. That takes a third off a look-up.
-#ifndef PERFTRACK_RECORD_MASKED_TEXT_HPP_
-#define PERFTRACK_RECORD_MASKED_TEXT_HPP_
+#ifndef PERFTRACK_TEXT_MASKED_HPP_
+#define PERFTRACK_TEXT_MASKED_HPP_
 
 #include <cstdint>
 #include <string_view>
 
 #ifdef __x86_64__
 #include <immintrin.h>
-// A function with this may be called only if masked_text::available.
+// A function with this may be called only if masked::available.
 #define PERFTRACK_MASKED __attribute__((target("avx512bw,avx512vl,bmi2,aes")))
 #else
 #define PERFTRACK_MASKED
 #endif
 
-namespace perftrack::record::masked_text {
+namespace perftrack::text::masked {
 
 constexpr std::size_t kMostBytes = 64;
 
@@ -67,6 +67,6 @@ inline bool Equals(std::string_view, const char*) { __builtin_unreachable(); }
 
 #endif
 
-}  // namespace perftrack::record::masked_text
+}  // namespace perftrack::text::masked
 
-#endif  // PERFTRACK_RECORD_MASKED_TEXT_HPP_
+#endif  // PERFTRACK_TEXT_MASKED_HPP_
