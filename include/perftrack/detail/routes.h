@@ -108,6 +108,14 @@ PERFTRACK_INLINE_ void* perftrack_cached_target(size_t slot) {
   return PERFTRACK_BITS_(void*, PERFTRACK_BITS_(uint64_t*, slots + 1)[slot]);
 }
 
+// The piece of the lowest set bit. Copied as a whole, it would make GCC store the array in memory.
+PERFTRACK_INLINE_ struct perftrack_piece perftrack_lowest(const struct perftrack_piece* pieces,
+                                                          uint64_t bits) {
+  const struct perftrack_piece copy = {pieces[__builtin_ctzll(bits)].value,
+                                       pieces[__builtin_ctzll(bits)].shape};
+  return copy;
+}
+
 // The route of a key that varies, which is one call to the library. `count` and `fixed` are
 // constants, so the choices here leave no code. The library gets a copy in `spare`, which lets the
 // pieces themselves stay in registers.
@@ -122,9 +130,9 @@ PERFTRACK_INLINE_ void* perftrack_find(struct perftrack_site* site,
       PERFTRACK_LIKELY_(PERFTRACK_LOAD_(site->category.shape) == pieces[0].shape) &&
       ((fixed & 1) != 0 ||
        PERFTRACK_LIKELY_(PERFTRACK_LOAD_(site->category.value) == pieces[0].value))) {
-    if (later == 0) return perftrack_v1_find_one(site, pieces[__builtin_ctzll(varying)]);
-    return perftrack_v1_find_two(site, pieces[__builtin_ctzll(varying)],
-                                 pieces[__builtin_ctzll(later)]);
+    const struct perftrack_piece first = perftrack_lowest(pieces, varying);
+    if (later == 0) return perftrack_v1_find_one(site, first);
+    return perftrack_v1_find_two(site, first, perftrack_lowest(pieces, later));
   }
 #ifdef __OPTIMIZE__
 #pragma GCC unroll 64
