@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Frame
  * @property {string} name
- * @property {string} place Its file and line, or the part that a root is in.
+ * @property {string} position Its file and line, or the part that a root is in.
  * @property {() => string} figures
  * @property {number} weight
  * @property {Frame[]} children
@@ -22,19 +22,19 @@ const NEAREST_ANCESTORS = 4;
 function frameTree({ names: titles, columns, rows, whole }) {
   const figures = () => `${columns[0].title} ${grouped(whole ?? "")}`;
   /** @type {Frame[]} */
-  const path = [{ name: "all", place: "", figures, weight: 0, children: [] }];
+  const path = [{ name: "all", position: "", figures, weight: 0, children: [] }];
   for (const [names, cells, extras] of rows) {
     const depth = extras?.depth ?? 0;
     const parent = path[depth];
-    const place = names.slice(0, -1).join(" ");
-    const showsPlace = titles[0] === "at" || depth === 0;
+    const position = names.slice(0, -1).join(" ");
+    const showsPosition = titles[0] === "at" || depth === 0;
     const describe = (/** @type {Column} */ { type, title }, /** @type {number} */ i) =>
       type === "figure" && cells[i] !== "" ? [`${title} ${grouped(cellText(cells[i]))}`] : [];
     path[depth + 1] = {
       name: names[names.length - 1],
-      place: showsPlace ? place : "",
+      position: showsPosition ? position : "",
       figures: () =>
-        [...columns.flatMap(describe), ...(showsPlace ? [] : [place])].filter(Boolean).join(" · "),
+        [...columns.flatMap(describe), showsPosition ? "" : position].filter(Boolean).join(" · "),
       weight: Math.max(0, cellValue(cells[0])),
       children: [],
       parent,
@@ -55,7 +55,7 @@ function frameTree({ names: titles, columns, rows, whole }) {
 function mergedFrame(parent, children) {
   return {
     name: `${grouped(children.length)} smaller ${children.length === 1 ? "frame" : "frames"}`,
-    place: "",
+    position: "",
     figures: () => `${grouped(children[0].rest ?? "")} in all`,
     weight: children.reduce((sum, child) => sum + child.weight, 0),
     children,
@@ -72,10 +72,10 @@ function frameHue(name) {
 }
 
 /** @param {Frame} frame */
-function frameDetails({ name, place, figures }) {
+function frameDetails({ name, position, figures }) {
   return [
     element("span", "name", name),
-    ...(place ? [element("span", "name place", place)] : []),
+    ...(position ? [element("span", "name position", position)] : []),
     element("span", "figures", figures()),
   ];
 }
@@ -153,7 +153,7 @@ class FlameGraph {
   draw(frame, level, left, width) {
     const made = button(frame.merged ? "merged" : "", "", () => this.zoomAndFocus(frame));
     made.append(element("span", "", frame.name));
-    if (frame.place) made.append(element("span", "place", frame.place));
+    if (frame.position) made.append(element("span", "position", frame.position));
     made.tabIndex = -1;
     made.style.left = cssPercent(left);
     made.style.width = cssPercent(width);

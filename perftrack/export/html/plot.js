@@ -52,7 +52,8 @@ function histogram(key, data) {
     line.style.setProperty("--line-number", String(DRAWN_MARKS.indexOf(name)));
     area.append(line);
   }
-  const labels = [data.percentiles[0][1], linear ? "" : "log scale", data.percentiles.at(-1)?.[1] ?? ""];
+  const [min, max] = [data.percentiles[0][1], data.percentiles.at(-1)?.[1] ?? ""];
+  const labels = [min, linear ? "" : "log scale", max];
   return [area, element("div", "axis", ...labels.map((label) => element("span", "", label)))];
 }
 
