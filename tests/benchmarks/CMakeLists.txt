@@ -48,7 +48,7 @@ target_link_libraries(benchmark_main PUBLIC benchmark::benchmark benchmark_shell
 
 add_executable(benchmarks ${recording} footprint_benchmark.cpp compile_benchmark.cpp
                           import_benchmark.cpp export_benchmark.cpp diff_benchmark.cpp
-                          split_benchmark.cpp)
+                          split_benchmark.cpp command_benchmark.cpp)
 target_link_libraries(benchmarks PRIVATE benchmark_main peers perftrack::tools)
 add_vm_layouts(benchmarks)
 add_executable(split_work split_work.cpp)

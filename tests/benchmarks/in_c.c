@@ -25,3 +25,10 @@ void TimeInC(size_t scopes) {
     PERFTRACK_TIME_END(&timer);
   }
 }
+
+void SampleInC(size_t scopes) {
+#pragma GCC unroll 8
+  for (size_t i = 0; i < scopes; ++i) {
+    PERFTRACK_SAMPLE_SCOPE("bench", "sampled");
+  }
+}

@@ -12,11 +12,15 @@ extern "C" {
 // All record in category "bench".
 void NoteUnoptimised(size_t events);
 void NoteKeyUnoptimised(const char* key);
+void NoteValuesUnoptimised(const int64_t* values, size_t count);
+void TimeUnoptimised(size_t scopes);
+void SampleUnoptimised(size_t scopes);
 void NoteConstantInC(size_t events);
 void NoteKeyInC(const char* key);
 void NotePrintfInC(const char* key);
 void NoteValuesInC(const int64_t* values, size_t count);
 void TimeInC(size_t scopes);
+void SampleInC(size_t scopes);
 
 #ifdef __cplusplus
 }

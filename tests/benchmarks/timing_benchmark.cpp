@@ -40,12 +40,13 @@ void AddValues() {
   const auto note = [](std::int64_t value) { PERFTRACK_NOTE_VALUE("bench", value, "value"); };
   Add("value/perftrack", EachValue(false, note), TotalOf("bench"));
   Add("value/signed", EachValue(true, note), TotalOf("bench"));
-  Add(
-      "value/c",
-      [values = Values(false)](std::size_t first) {
-        NoteValuesInC(&(*values)[first % values->size()], kBatch);
-      },
-      TotalOf("bench"));
+  const auto in_other_unit = [](auto* note_values) -> Batch {
+    return [values = Values(false), note_values](std::size_t first) {
+      note_values(&(*values)[first % values->size()], kBatch);
+    };
+  };
+  Add("value/c", in_other_unit(NoteValuesInC), TotalOf("bench"));
+  Add("value/O0", in_other_unit(NoteValuesUnoptimised), TotalOf("bench"));
 #ifdef HAVE_HDR
   static hdr_histogram* histogram = nullptr;
   hdr_init(1, INT64_MAX / 2, 2, &histogram);
@@ -91,6 +92,8 @@ void AddScopes() {
   Add(
       "scope/c", [](std::size_t) { TimeInC(kBatch); }, TotalOf("bench"));
   Add(
+      "scope/timed-O0", [](std::size_t) { TimeUnoptimised(kBatch); }, TotalOf("bench"));
+  Add(
       "scope/deep",
       [](std::size_t) {
         for (int i = 0; i < 16; ++i) Descend(kBatch / 16);
@@ -119,6 +122,11 @@ void AddScopes() {
 void AddSampledScopes() {
   Add("scope/sampled", Each([](std::size_t) { PERFTRACK_SAMPLE_SCOPE("sampled", "k"); }),
       TotalOf("sampled"));
+  const Tally in_other_unit = [] { return TakeSnapshot().Total("bench", Kind::kSampled); };
+  Add(
+      "scope/sampled-c", [](std::size_t) { SampleInC(kBatch); }, in_other_unit);
+  Add(
+      "scope/sampled-O0", [](std::size_t) { SampleUnoptimised(kBatch); }, in_other_unit);
   // The leaf's place in the call tree changes at every call.
   const auto two_parents = [](std::size_t) {
     for (std::size_t i = 0; i < kBatch / 4; ++i) {
