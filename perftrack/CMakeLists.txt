@@ -70,7 +70,8 @@ target_link_options(perftrack_recorder PRIVATE
   # A shared libstdc++ would come ahead of the runtime of a library that uses libc++, and break it.
   -static-libstdc++
   # See record/heap.cpp.
-  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free)
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free
+  LINKER:--wrap=aligned_alloc,--wrap=memalign,--wrap=posix_memalign)
 
 file(GLOB cxx_sources CONFIGURE_DEPENDS cxx/*.cpp)
 perftrack_add_library(cxx ${PROJECT_SOURCE_DIR}/cmake/cxx.map

@@ -12,6 +12,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cerrno>
 #include <cstdint>
 #include <cstring>
 
@@ -192,8 +193,16 @@ void* Reallocate(void* memory, std::size_t size) {
 // NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 [[gnu::used]] void* __wrap_malloc(std::size_t size) { return Allocate(size, kAlignment); }
+// Aligned operator new calls one of these three, depending on how libstdc++ was configured.
 [[gnu::used]] void* __wrap_aligned_alloc(std::size_t alignment, std::size_t size) {
   return Allocate(size, alignment);
+}
+[[gnu::used]] void* __wrap_memalign(std::size_t alignment, std::size_t size) {
+  return Allocate(size, alignment);
+}
+[[gnu::used]] int __wrap_posix_memalign(void** memory, std::size_t alignment, std::size_t size) {
+  *memory = Allocate(size, alignment);
+  return *memory != nullptr ? 0 : ENOMEM;
 }
 [[gnu::used]] void* __wrap_calloc(std::size_t count, std::size_t each) {
   std::size_t size = 0;

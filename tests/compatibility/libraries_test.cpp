@@ -43,6 +43,13 @@ BOOST_AUTO_TEST_CASE(TheRecorderExportsOnlyCNames) {
                     "| sed -E '/^(perftrack_|PERFTRACK_)/d'") == "");
 }
 
+// The recorder would free such memory into its own heap. It imports aligned_alloc and realloc only
+// for a host that has a sanitizer.
+BOOST_AUTO_TEST_CASE(TheRecorderTakesNoMemoryFromTheCLibrary) {
+  BOOST_TEST(Output("nm -Duj" + Library("recorder") +
+                    "| sed -nE '/^([mcv]alloc|reallocarray|.*memalign)\\b/p'") == "");
+}
+
 // A name with no tag, on itself or on a parameter, would link with a program that has other
 // layouts.
 BOOST_AUTO_TEST_CASE(EveryCxxNameHasTheAbiTag) {
