@@ -33,6 +33,8 @@ struct Measures {
   Int128 open_ns = 0;
   // Timers: calls from a tool that does not say how its timers nest. They have no self time.
   std::uint64_t unknown_nesting = 0;
+  // Values: how many are maxima or ratios from another tool. Reports then leave out the sum.
+  std::uint64_t not_additive = 0;
 
   friend bool operator==(const Measures&, const Measures&) = default;
 };

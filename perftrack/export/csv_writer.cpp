@@ -78,7 +78,8 @@ void WriteMeasures(Output& out, Kind kind, const Measures& measures) {
   if (values.empty()) {
     out.Write(",,,,,,");
   } else {
-    out.Print(",{},{},{}", values.sum(), values.min(), values.max());
+    WriteIf(out, measures.not_additive == 0, values.sum());
+    out.Print(",{},{}", values.min(), values.max());
     for (const double percent : {50, 90, 99}) out.Print(",{}", *values.Percentile(percent));
   }
   if (kind == Kind::kValue) {

@@ -206,6 +206,7 @@ class SnapshotReader {
         Optional("variance", wide(&Measures::variance)), Optional("open", calls(&Measures::open)),
         Optional("open_ns", wide(&Measures::open_ns)),
         Optional("unknown_nesting", calls(&Measures::unknown_nesting)),
+        Optional("not_additive", calls(&Measures::not_additive)),
         Optional("lower_bound", [&](JsonValue v) { record.lower_bound = JsonParser::Flag(v); }));
     record.measures = fields ? fields->Finish() : nullptr;
   }

@@ -37,9 +37,20 @@ bool IsInOtherBase(std::string_view line, std::size_t start) {
   return base == 'x' || ((base == 'b' || base == 'o') && text::IsDigit(word[2]));
 }
 
+// Just past the last digit that is not part of a terminal's colour code, or 0.
+std::size_t EndOfLastNumber(std::string_view line) {
+  for (std::size_t end = line.size(); end > 0; --end) {
+    if (!text::IsDigit(line[end - 1])) continue;
+    const std::size_t bracket = line.find_last_not_of("0123456789;", end - 1);
+    if (bracket == std::string_view::npos || !line.substr(0, bracket + 1).ends_with("\x1b["))
+      return end;
+    end = bracket;
+  }
+  return 0;
+}
+
 std::uint64_t Weight(std::string_view line) {
-  std::size_t end = line.size();
-  while (end > 0 && !text::IsDigit(line[end - 1])) --end;
+  const std::size_t end = EndOfLastNumber(line);
   std::size_t start = end;
   while (start > 0 && text::IsDigit(line[start - 1])) --start;
   const std::string_view digits = line.substr(start, end - start);

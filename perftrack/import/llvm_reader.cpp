@@ -14,17 +14,16 @@ namespace perftrack::importing {
 namespace {
 
 // With -ftime-report, each timer has a "wall", "user" and "sys" in seconds, and may have a "mem"
-// and an "instr". Only the first becomes a timer, so that no time is counted twice.
+// and an "instr".
 void AddTimerFigure(Sum& sum, std::string_view category, std::string_view key, JsonValue value) {
-  const bool wall = key.ends_with(".wall");
-  const bool seconds = wall || key.ends_with(".user") || key.ends_with(".sys");
+  const bool seconds = key.ends_with(".wall") || key.ends_with(".user") || key.ends_with(".sys");
   const Int128 figure = JsonParser::Scaled(value, seconds ? 9 : 0);
   if (figure < INT64_MIN || figure > INT64_MAX) {
     JsonParser::ThrowExpected("a number that fits in 64 bits", value);
   }
   Distribution values;
   values.Add(static_cast<std::int64_t>(figure));
-  sum.AddMeasured(category, key, wall ? Kind::kTimer : Kind::kValue, std::move(values));
+  sum.AddMeasured(category, key, seconds ? Kind::kTimer : Kind::kValue, std::move(values));
 }
 
 void AddStatistic(Sum& sum, std::string_view name, JsonValue value) {
@@ -126,6 +125,7 @@ bool ImportLlvm(Source& source) {
   LlvmTableReader tables(source);
   bool disabled = false;
   ForEachLine(source.file, [&](std::string_view line, std::uint64_t number) {
+    line = text::WithoutByteOrderMark(line);  // Each file that cat has joined may have one.
     if (objects.Read(line, number)) return;
     tables.Read(line, number);
     if (line.starts_with("Statistics are disabled.")) disabled = true;

@@ -47,9 +47,7 @@ void AddLlvmStatistic(Sum& sum, std::string_view category, std::string_view key,
   if (number > INT64_MAX) {
     throw Error(fmt::format("the value of {} is over {}", text::Excerpt(key), INT64_MAX));
   }
-  Distribution values;
-  values.Add(static_cast<std::int64_t>(number));
-  sum.AddMeasured(category, key, Kind::kValue, std::move(values));
+  sum.AddNotAdditive(category, key, static_cast<std::int64_t>(number));
 }
 
 }  // namespace perftrack::importing

@@ -8,6 +8,7 @@
 #include <perftrack/error.hpp>
 
 #include "perftrack/import/llvm_statistic.hpp"
+#include "perftrack/import/margin.hpp"
 #include "perftrack/text/scan.hpp"
 
 namespace perftrack::importing {
@@ -43,15 +44,6 @@ std::optional<Row> SplitRow(std::string_view line) {
              text::TrimStart(text::TrimEnd(line.substr(end, dash - end))),
              text::TrimStart(line.substr(dash + 2)),
              {end, dash}};
-}
-
-// The digits of a margin may change from line to line, as those of a time stamp do.
-std::string_view WithoutMargin(std::string_view line, std::string_view margin) {
-  const std::string_view start = line.substr(0, margin.size());
-  const bool has_margin =
-      std::equal(start.begin(), start.end(), margin.begin(), margin.end(),
-                 [](char a, char b) { return a == b || (text::IsDigit(a) && text::IsDigit(b)); });
-  return has_margin ? line.substr(margin.size()) : line;
 }
 
 }  // namespace

@@ -120,8 +120,8 @@ bool ImportOcaml(Source& source) {
   };
   const std::uint64_t lines = TallyLines<Totals>(source.file, read, keep);
   if (cut_short) {
-    source.warnings.push_back(
-        fmt::format("line {}: skipped, because it has no newline and so was cut short", lines));
+    source.losses.push_back(
+        fmt::format("line {}: the log is cut short, so its later counts are missing", lines));
   }
   return is_log;
 }

@@ -21,6 +21,7 @@ struct Source {
   JsonParser& json;
   Sum& sum;
   std::vector<std::string> warnings{};
+  std::vector<std::string> losses{};  // Why counts are missing. They stay in the snapshot.
 };
 
 // For these two, `json.text()` holds the bytes that were read to tell them apart.

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "perftrack/import/line_blocks.hpp"
+#include "perftrack/import/margin.hpp"
 #include "perftrack/import/readers.hpp"
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/notices.hpp"
@@ -75,6 +76,7 @@ struct Section {
 
 struct Dump {
   std::uint64_t first_line = 0;
+  std::string margin;
   std::map<std::string, Section, std::less<>> sections;
   Section* section = nullptr;
   CostModel costs;
@@ -86,7 +88,8 @@ class StatsReader {
  public:
   explicit StatsReader(Source& source) : sum_(source.sum), warnings_(source.warnings) {}
 
-  void Read(std::string_view whole_line, std::uint64_t number) {
+  void Read(std::string_view with_margin, std::uint64_t number) {
+    const std::string_view whole_line = WithoutMargin(with_margin, dump_.margin);
     const std::string_view line = text::TrimEnd(whole_line);
     const bool after_blank = std::exchange(blank_, line.empty());
     if (line.empty()) return;
@@ -96,6 +99,7 @@ class StatsReader {
       RequireComplete();
       dump_ = {};
       dump_.first_line = number;
+      dump_.margin = with_margin.substr(0, with_margin.rfind(kDetailsHeading));
       part_ = Part::kDetails;
     } else if (part_ == Part::kDetails) {
       ReadDetail(whole_line, after_blank);
@@ -103,11 +107,17 @@ class StatsReader {
       ReadTotal(line, number);
     } else if (part_ == Part::kOutside && line.starts_with(kLastLabel)) {
       throw Error("this is the end of a dump whose start is missing");
+    } else if (std::string_view note = line;
+               dump_.escaped && part_ == Part::kOutside && Consume(note, "Note: ")) {
+      // After the skipped reports, a note may be the program's own. Only news of a loss is kept.
+      const std::vector notes{text::Unescape(note)};
+      if (model::SayCountsAreMissing(notes))
+        sum_.Add(Origin{.notices = notes, .counts_missing = true});
     } else if (!warned_of_skipping_ &&
                std::count(kOtherHeadings.begin(), kOtherHeadings.end(), line) != 0) {
       warned_of_skipping_ = true;
-      warnings_.push_back(fmt::format(
-          "line {}: timers, distributions, VM profiles and notes after them are skipped", number));
+      warnings_.push_back(
+          fmt::format("line {}: timers, distributions and VM profiles are skipped", number));
     }
   }
 

@@ -39,6 +39,12 @@ void Sum::AddMeasured(std::string_view category, std::string_view key, Kind kind
   Add(Record{category, key, measures->values.count(), kind, {}, measures});
 }
 
+void Sum::AddNotAdditive(std::string_view category, std::string_view key, std::int64_t value) {
+  const auto measures = std::make_shared<Measures>(Measures{.not_additive = 1});
+  measures->values.Add(value);
+  Add(Record{category, key, 1, Kind::kValue, {}, measures});
+}
+
 void Sum::AddAndPrice(const Snapshot& snapshot, const std::string& host) {
   const detail::SnapshotData& data = *snapshot.data();
   // Older files do not say which events came through perftrack::Categories, so there the name

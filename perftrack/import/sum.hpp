@@ -24,6 +24,9 @@ class Sum {
   // How such calls nest is not known.
   void AddMeasured(std::string_view category, std::string_view key, Kind kind, Distribution values);
 
+  // Adds a maximum or a ratio, as one value of its key.
+  void AddNotAdditive(std::string_view category, std::string_view key, std::int64_t value);
+
   // Adds a snapshot from `host`, which is empty if unknown. Where it has neither a cost nor scopes
   // for the built-in Exceptions, Fields or Methods, they get the lowest typical cost on that host,
   // or else here.

@@ -21,7 +21,7 @@ std::optional<Int128> FigureOf(const Record& record, Figure figure) {
   }
   const Measures& measures = *record.measures;
   if (figure == Figure::kSum) {
-    return record.kind == Kind::kValue ? std::optional(measures.values.sum()) : std::nullopt;
+    return model::HasSum(record) ? std::optional(measures.values.sum()) : std::nullopt;
   }
   if (figure == Figure::kTime) {
     const bool timed = record.kind == Kind::kTimer ||
@@ -50,7 +50,9 @@ ChangeSize SizeOf(RecordPair pair) {
   const Record& a = pair.before != nullptr ? *pair.before : absent;
   const Record& b = pair.after != nullptr ? *pair.after : absent;
   const auto sum = [](const Record& record) {
-    return record.kind == Kind::kValue ? static_cast<double>(record.measures->values.sum()) : 0;
+    if (record.kind != Kind::kValue) return 0.0;
+    const Distribution& values = record.measures->values;
+    return static_cast<double>(HasSum(record) ? values.sum() : values.max());
   };
   const auto count = static_cast<double>(Int128{b.count} - a.count);
   return {std::abs(b.Seconds() - a.Seconds()),

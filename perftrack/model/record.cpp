@@ -64,7 +64,8 @@ void AddTo(Record& sum, const Record& addend) {
   auto measures = std::make_shared<Measures>(*addend.measures);
   if (sum.measures) {
     measures->values.Add(sum.measures->values);
-    for (const auto field : {&Measures::recursive, &Measures::open, &Measures::unknown_nesting}) {
+    for (const auto field : {&Measures::recursive, &Measures::open, &Measures::unknown_nesting,
+                             &Measures::not_additive}) {
       AddTo((*measures).*field, (*sum.measures).*field);
     }
     for (const auto field : {&Measures::cycles, &Measures::self_ns, &Measures::estimate_ns,

@@ -27,6 +27,10 @@ inline Int128 TotalNanoseconds(const Record& scope) {
 
 inline Int128 WholeNanoseconds(Int128 fs) { return (fs / 500'000 + 1) / 2; }
 
+inline bool HasSum(const Record& record) {
+  return record.kind == Kind::kValue && record.measures->not_additive == 0;
+}
+
 // False for a sampled scope that was only counted, because no observer ran.
 inline bool IsObserved(const Measures& sampled) {
   return sampled.estimate_ns != 0 || sampled.variance != 0;
@@ -41,11 +45,13 @@ struct Totals {
   double variance = 0;
   Int128 open = 0;
   bool nesting_known = true;  // If not, the timers have no total.
+  bool has_sum = false;
 
   void Add(const Record& record) {
     count += record.count;
     if (record.kind == Kind::kEvent) AddTo(cost_fs, record.cost_fs);
-    if (record.kind == Kind::kValue) AddTo(sum, record.measures->values.sum());
+    if (HasSum(record)) AddTo(sum, record.measures->values.sum());
+    has_sum |= HasSum(record);
     if (!IsScope(record.kind)) return;
     AddTo(self_ns, record.measures->self_ns);
     variance += static_cast<double>(record.measures->variance);

@@ -67,7 +67,7 @@ std::string Amounts::TimeText() const {
 
 void Amounts::Show(Figure figure, Cell& cell) const {
   if (figure == Figure::kTime) return cell.Set(TimeText(), (*this)[figure]);
-  if (figure == Figure::kSum) return cell.SetCount(totals.sum);
+  if (figure == Figure::kSum) return totals.has_sum ? cell.SetCount(totals.sum) : cell.Set("");
   lower_bound ? cell.SetLowerBound(totals.count) : cell.SetCount(totals.count);
 }
 

@@ -41,9 +41,11 @@ double Factor(model::RecordPair pair) {
   if (pair.named().kind != Kind::kValue) {
     return std::max(of_count, factor(1e-3, [](const Record& r) { return std::abs(r.Seconds()); }));
   }
-  return std::max(of_count, factor(10, [](const Record& r) {
-                    return std::abs(static_cast<double>(r.measures->values.sum()));
-                  }));
+  return std::max(
+      of_count, factor(10, [](const Record& r) {
+        const Distribution& values = r.measures->values;
+        return std::abs(static_cast<double>(model::HasSum(r) ? values.sum() : values.max()));
+      }));
 }
 
 // Whether Per divides the figure that this order goes by.

@@ -30,7 +30,7 @@ void ReadTotals(Kind kind, const model::Totals& totals, Side& side) {
   side.open = totals.open;
   side.variance = totals.variance;
   side[Figure::kCount] = totals.count;
-  if (kind == Kind::kValue) side[Figure::kSum] = totals.sum;
+  if (totals.has_sum) side[Figure::kSum] = totals.sum;
   if (totals.cost_fs != 0) side[Figure::kTime] = model::WholeNanoseconds(totals.cost_fs);
   if (kind == Kind::kTimer || totals.observed()) {
     side[Figure::kTime] = totals.self_ns;
@@ -102,7 +102,8 @@ std::string_view Delta::lower_bound_sides() const {
 }
 
 boost::container::static_vector<Figure, std::size(kFigures)> Delta::ShownFigures() const {
-  const Figure main = kind == Kind::kValue                         ? Figure::kSum
+  const Figure main = Has(Figure::kSum)                            ? Figure::kSum
+                      : kind == Kind::kValue && Has(Figure::kMax)  ? Figure::kMax
                       : model::IsScope(kind) && Has(Figure::kTime) ? Figure::kTime
                                                                    : Figure::kCount;
   decltype(ShownFigures()) shown;

@@ -77,6 +77,7 @@ void WriteMeasures(Output& out, const Measures& measures) {
   write_unless_zero("open", measures.open);
   write_unless_zero("open_ns", measures.open_ns);
   write_unless_zero("unknown_nesting", measures.unknown_nesting);
+  write_unless_zero("not_additive", measures.not_additive);
 }
 
 void WriteRecord(Output& out, const Record& record) {

@@ -127,10 +127,15 @@ class Loader {
     try {
       if (!reader_.read(source)) {
         ++absent_;
-        source.warnings.assign(1, std::string(reader_.absent));
+        const bool is_empty = file.Size() == 0;
+        source.warnings.assign(is_empty ? 0 : 1, std::string(reader_.absent));
+        source.losses.assign(is_empty ? 1 : 0, "is empty, so its counts are missing");
       }
     } catch (const Error& error) {
       throw Error(AboutFile(path, error.what()));
+    }
+    for (const std::string& loss : source.losses) {
+      worker.sum.Add(Origin{.notices = {AboutFile(path, loss)}, .counts_missing = true});
     }
     const std::lock_guard lock(mutex_);
     for (const std::string& warning : source.warnings) {

@@ -75,10 +75,11 @@ BOOST_AUTO_TEST_CASE(AppendedRunsAddUp) {
   BOOST_CHECK(LoadText(AsOnWindows(Repeated(log + "\n", 100)), kOcaml) == Merge(runs));
 }
 
-BOOST_AUTO_TEST_CASE(AnUnterminatedLineIsSkippedWithAWarning) {
+BOOST_AUTO_TEST_CASE(AnUnterminatedLineMeansMissingCounts) {
   const Snapshot log = LoadText("@@ 0 2 a@\n@@ 0 3 a@", kOcaml);
   BOOST_TEST(log.Total("ocaml") == 2U);
-  BOOST_CHECK(Says(log.Notices().at(0), "input: line 2: skipped"));
+  BOOST_CHECK(Says(log.Notices().at(0), "input: line 2: the log is cut short"));
+  BOOST_TEST(log.origin().counts_missing);
   BOOST_TEST(LoadText("@@ 0 2 a@\n ", kOcaml).Notices().empty());
 }
 
@@ -134,6 +135,14 @@ BOOST_AUTO_TEST_CASE(OtherEncodingsAreNamed) {
 BOOST_AUTO_TEST_CASE(ALineWithNoNumberWeighsOne) {
   const Snapshot expected{{"lines", "miss", 2}, {"lines", "hit 5", 5}};
   BOOST_CHECK(LoadText("miss\nhit 5\n \nmiss\n", kWeighted) == expected);
+}
+
+BOOST_AUTO_TEST_CASE(AColourCodeIsNoWeight) {
+  const auto weight = [](const char* line) {
+    return LoadText(line, {.from = "lines", .weighted = true}).Total("lines");
+  };
+  BOOST_TEST(weight("\x1b[1;31malloc \x1b[0m64 bytes\x1b[0m") == 64U);
+  BOOST_TEST(weight("\x1b[32mdone\x1b[0m") == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(TheLastIntegerIsTheWeight) {

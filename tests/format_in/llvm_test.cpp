@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <perftrack/tools.hpp>
+
 #include "tests/format_in/loading.hpp"
 
 namespace perftrack::test {
@@ -31,9 +33,9 @@ BOOST_AUTO_TEST_CASE(RealOutputHasCountsAndTimers) {
   BOOST_TEST(stats.Count("file-search", "NumDirLookups") == 10U);
   BOOST_TEST(stats.Total("file-search") == 25U);
   BOOST_CHECK(stats.Find("time", "regalloc.seed.wall", Kind::kTimer).measures->cycles == 4292);
-  BOOST_CHECK(stats.Find("time", "regalloc.seed.user", Kind::kValue).measures->values.sum() ==
+  BOOST_CHECK(stats.Find("time", "regalloc.seed.user", Kind::kTimer).measures->values.sum() ==
               4000);
-  BOOST_TEST(stats.Total("time", Kind::kTimer) == 1U);
+  BOOST_TEST(stats.Total("time", Kind::kTimer) == 3U);
 }
 
 BOOST_AUTO_TEST_CASE(RepeatedNamesAndObjectsAddUp) {
@@ -117,6 +119,43 @@ BOOST_AUTO_TEST_CASE(AMaximumOfTwoFilesIsTheHigherAlsoAfterSaving) {
   BOOST_TEST(both.Total("sroa", Kind::kEvent) == 10U);
   const auto saved = [&](const char* name) { return LoadText(Json(Load(dir / name, kLlvm))); };
   BOOST_CHECK(Merge(saved("a"), saved("b")) == both);
+}
+
+BOOST_AUTO_TEST_CASE(MaximaHaveNoSumToShowOrToTripAGate) {
+  const auto two = [](int a, int b) {
+    return LoadText(fmt::format(R"({{"p.MaxUses": {}}}{}{{"p.MaxUses": {}}})", a, '\n', b), kLlvm);
+  };
+  BOOST_TEST(Gate("5").Judge(two(4, 6), two(6, 6)).status() == 0);
+  BOOST_TEST(Gate("5", {.on = {Figure::kMax}}).Judge(two(6, 6), two(2, 10)).status() == 1);
+  std::ostringstream out;
+  WriteReport(two(4, 6), out, {.format = "csv"});
+  BOOST_CHECK(Says(out.str(), "p,MaxUses,value,2,,4,6,"));
+  WriteReport(two(4, 6), out);
+  WriteDiff(two(4, 6), two(6, 6), out);
+  BOOST_TEST(!Contains(out.str(), " 10 "), out.str());
+}
+
+BOOST_AUTO_TEST_CASE(AMarginsNumbersMayGrowWider) {
+  const Snapshot rows{{"p", "a", 41}, {"p", "b", 7}};
+  BOOST_CHECK(
+      LoadText("[9.99s] ... Statistics Collected ...\n[10.01s] 41 p - a\n[100.5s]  7 p - b\n",
+               kLlvm) == rows);
+  BOOST_CHECK(
+      LoadText("  8\t... Statistics Collected ...\n  9\t41 p - a\n 10\t 7 p - b\n", kLlvm) == rows);
+}
+
+BOOST_AUTO_TEST_CASE(JoinedFilesMayEachHaveAByteOrderMark) {
+  const std::string file = AsOnWindows("{\n\"a.b\": 1\n}\n");
+  BOOST_TEST(LoadText(file + file, kLlvm).Count("a", "b") == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(AnEmptyFileAmongOthersMeansMissingCounts) {
+  const TempDir dir;
+  WriteFile(dir / "a", R"({"a.b": 1})");
+  WriteFile(dir / "b", "");
+  const Origin origin = Load(dir.path(), kLlvm).origin();
+  BOOST_TEST(origin.counts_missing);
+  BOOST_CHECK(Says(origin.notices.at(0), "/b: is empty"));
 }
 
 BOOST_AUTO_TEST_CASE(MaximaAndRatiosAreToldFromCountsOfLimitsReached) {

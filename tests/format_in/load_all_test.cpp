@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(AFileOfAnotherFormatAmongGoodOnesIsAWarning) {
   const TempDir dir;
   WriteFile(dir / "a", "no log\n");
   WriteFile(dir / "b", "@@ 0 2 x@\n");
-  WriteFile(dir / "c", "");
+  WriteFile(dir / "c", "\n");
   std::vector<std::string> warnings;
   const auto warn = [&](std::string_view message) { warnings.emplace_back(message); };
   const Snapshot loaded = Load(dir.path(), {.from = "ocaml", .warn = warn});

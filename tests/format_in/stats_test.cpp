@@ -52,6 +52,25 @@ BOOST_AUTO_TEST_CASE(HowItWasSavedMakesNoDifference) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(AMarginMakesNoDifference) {
+  const std::string dump = Data("dlr.txt");
+  for (const std::string margin : {"    ", "> ", "12:00:01.5 "}) {
+    const std::string quoted = boost::replace_all_copy(dump, "\n", "\n" + margin);
+    BOOST_CHECK(LoadText(quoted, kStats) == LoadText(dump, kStats));
+    BOOST_CHECK(LoadText(boost::replace_all_copy(quoted, "> \n", ">\n"), kStats) ==
+                LoadText(dump, kStats));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(NewsOfALossSurvivesTheSkippedReports) {
+  SnapshotBuilder builder;
+  builder.Add(Record{"c", "k", 1, Kind::kTimer});
+  builder.Add(Origin{.notices = {"Counts are missing: the disk was full."}});
+  std::ostringstream out;
+  DumpStats(builder.Build(), out);
+  BOOST_TEST(LoadText(out.str(), kStats).origin().counts_missing);
+}
+
 BOOST_AUTO_TEST_CASE(EmptyCategoriesNeedNoTotal) {
   const std::string dump = Data("dlr.txt");
   const std::string empty = "Category : Compiler\n\nCategory : Rules\n\n";
