@@ -24,11 +24,14 @@ bool MayBecomeLink(std::string_view word) {
          word.find("www.") != word.npos || word.find(':') != word.rfind(':');
 }
 
-std::string Prose(std::string_view text) {
+// In a table, a bar ends the cell even inside a code span.
+std::string CodeInCell(std::string_view name) { return text::MarkEach(CodeSpan(name), "|", '\\'); }
+
+std::string Prose(std::string_view text, std::string (*code)(std::string_view) = CodeSpan) {
   std::string prose;
   while (!text.empty()) {
     const std::string_view word = text.substr(0, std::max<std::size_t>(text.find(' '), 1));
-    prose += MayBecomeLink(word) ? CodeSpan(word) : text::MarkEach(word, "\\`*_[]<>&|~$", '\\');
+    prose += MayBecomeLink(word) ? code(word) : text::MarkEach(word, "\\`*_[]<>&|~$", '\\');
     text.remove_prefix(word.size());
   }
   if (prose.starts_with('-') || prose.starts_with('+')) prose.insert(0, 1, '\\');
@@ -65,7 +68,7 @@ class MarkdownDocument final : public present::Document {
       rule += "|:--";
     }
     for (const Column& column : table.columns) {
-      out_.Print("| {} ", Prose(column.title));
+      out_.Print("| {} ", Prose(column.title, CodeInCell));
       rule += column.is_number() ? "|--:" : "|:--";
     }
     out_.Print("|\n{}|\n", rule);
@@ -98,7 +101,7 @@ class MarkdownDocument final : public present::Document {
         out_.Write("` |");
       } else {
         // A pipe ends the cell even inside a code span.
-        out_.Print("{} |", text::MarkEach(CodeSpan(text::ShowName(*name)), "|", '\\'));
+        out_.Print("{} |", CodeInCell(text::ShowName(*name)));
       }
     }
     char* end = figures_.data();

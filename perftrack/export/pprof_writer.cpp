@@ -67,7 +67,7 @@ class ProfileWriter {
     for (const std::string& line : remarks.footnotes) AddComment(line);
     for (const std::string& line : present::OpenScopes(snapshot)) AddComment(line);
     for (const query::Section& section : sections) {
-      if (section.kind != Kind::kSampled) continue;
+      if (section.kind != Kind::kSampled || !model::AddUp(section.records).observed()) continue;
       AddComment(fmt::format("The estimated_time of {} is good to ±{} ns, at 95% confidence.",
                              text::ShowName(section.category),
                              query::Margin(model::AddUp(section.records).variance)));

@@ -178,19 +178,21 @@ void WriteMetrics(const Snapshot& snapshot, std::ostream& stream, const ReportOp
                      "Durations of the outermost calls of timed scopes that have ended.",
                      kNanoseconds);
 
+  const auto observed = [](const Record& scope) { return model::IsObserved(*scope.measures); };
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_calls_total", "Calls of sampled scopes.",
                   kAsIs, count);
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_estimated_seconds",
                   "Estimated time of all calls of sampled scopes.", kNanoseconds,
-                  model::TotalNanoseconds);
+                  model::TotalNanoseconds, observed);
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_self_seconds",
                   "Estimated time in sampled scopes, outside other sampled scopes.", kNanoseconds,
-                  self);
+                  self, observed);
   metrics.Numbers(Kind::kSampled, "perftrack_sampled_open_calls",
                   "Calls of sampled scopes that had not ended.", kAsIs, open);
-  metrics.Numbers(Kind::kSampled, "perftrack_sampled_margin_seconds",
-                  "Half the 95% confidence interval of the estimated time.", kNanoseconds,
-                  [](const Record& record) { return query::Margin(*record.measures); });
+  metrics.Numbers(
+      Kind::kSampled, "perftrack_sampled_margin_seconds",
+      "Half the 95% confidence interval of the estimated time.", kNanoseconds,
+      [](const Record& record) { return query::Margin(*record.measures); }, observed);
   metrics.Histograms(Kind::kSampled, "perftrack_sampled_seconds",
                      "Durations of the calls of sampled scopes that were timed.", kNanoseconds,
                      [](const Record& scope) { return !scope.measures->values.empty(); });

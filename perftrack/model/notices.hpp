@@ -7,6 +7,10 @@
 
 namespace perftrack::model {
 
+constexpr const char* kNoObserverNotice =
+    "Sampled scopes are counted, but their time is missing: the thread that observes them "
+    "could not run, or PERFTRACK_OBSERVER=0 switched it off.";
+
 // Files of version 1 and text dumps have no field for missing counts, so their notices must tell.
 inline bool SayCountsAreMissing(std::span<const std::string> notices) {
   return std::any_of(notices.begin(), notices.end(), [](const std::string& notice) {

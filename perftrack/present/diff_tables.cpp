@@ -78,7 +78,7 @@ void FillFigures(const Delta& delta, Figure figure, Row& row) {
   const bool comparable = both_known && !LacksDivisor(delta, figure);
   comparable ? SetRelative(delta.CrossMultiplied(), figure, *cell++) : cell++->Set("");
   cell++->Set(FigureName(figure));
-  const bool with_cost = delta.kind == Kind::kEvent && figure == Figure::kCount;
+  const bool with_cost = both_known && delta.kind == Kind::kEvent && figure == Figure::kCount;
   with_cost ? SetChange(delta, Figure::kTime, *cell++) : cell++->Set("");
   cell++->Set(KindName(delta.kind));
   if (cell != row.cells.end()) cell->Set(delta.open_sides());

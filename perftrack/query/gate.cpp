@@ -7,6 +7,7 @@
 
 #include "perftrack/model/arithmetic.hpp"
 #include "perftrack/model/key_text.hpp"
+#include "perftrack/model/notices.hpp"
 #include "perftrack/model/snapshot_data.hpp"
 #include "perftrack/model/vm_categories.hpp"
 #include "perftrack/query/broken_run.hpp"
@@ -50,7 +51,8 @@ class Inspector {
       anything_checked = true;
       const auto old_keys = before.records(total.category, total.kind);
       const auto new_keys = after.records(total.category, total.kind);
-      CheckTotal(total);
+      const std::vector<Figure> figures = Judgeable(total, before.origin(), after.origin());
+      CheckTotal(total, figures);
       // A new category is one breach, and not one for each key.
       if (!total.before.present && IsReported(total)) continue;
       other_ = whole_before_.Find(total.category, model::kOtherKey, total.kind);
@@ -61,7 +63,7 @@ class Inspector {
         key.per = total.per;
         key.before.divisor = total.before.divisor;
         key.after.divisor = total.after.divisor;
-        for (const Figure figure : figures_) CheckKey(key, total, figure);
+        for (const Figure figure : figures) CheckKey(key, total, figure);
       });
     }
     if (before.empty() && after.empty()) return;
@@ -114,16 +116,31 @@ class Inspector {
             .divisor_after = ratio ? delta.after.divisor : 1};
   }
 
-  void CheckTotal(const query::Delta& total) {
+  // The figures to check. A time of sampled scopes that some run only counted is a doubt instead.
+  std::vector<Figure> Judgeable(const query::Delta& total, const Origin& before,
+                                const Origin& after) {
+    std::vector<Figure> figures = figures_;
+    if (total.kind != Kind::kSampled || !total.before.present || !total.after.present)
+      return figures;
+    const auto lacks_time = [&](const query::Side& side, const Origin& origin) {
+      return (!side[Figure::kTime] && total.Has(Figure::kTime)) ||
+             std::count(origin.notices.begin(), origin.notices.end(), model::kNoObserverNotice) !=
+                 0;
+    };
+    const bool in_old = lacks_time(total.before, before);
+    if ((in_old || lacks_time(total.after, after)) && std::erase(figures, Figure::kTime) != 0) {
+      Doubt(fmt::format("{}: {} has calls, but no time for them", text::Escape(total.category),
+                        in_old ? "OLD" : "NEW"));
+    }
+    return figures;
+  }
+
+  void CheckTotal(const query::Delta& total, std::span<const Figure> figures) {
     const query::Delta whole = total.CrossMultiplied();
-    for (const Figure figure : figures_) {
-      if (total.kind == Kind::kSampled && total.before.present && total.after.present &&
-          total.before[figure].has_value() != total.after[figure].has_value()) {
-        Doubt(fmt::format("{}: {} has calls, but no time for them", text::Escape(total.category),
-                          total.after[figure] ? "OLD" : "NEW"));
-      } else if (Breach breach = BreachOf(total, figure);
-                 whole.Direction(figure) > 0 &&
-                 Exceeds(whole.Rise(figure), whole.before.OrZero(figure), breach.divisor_before)) {
+    for (const Figure figure : figures) {
+      if (Breach breach = BreachOf(total, figure);
+          whole.Direction(figure) > 0 &&
+          Exceeds(whole.Rise(figure), whole.before.OrZero(figure), breach.divisor_before)) {
         verdict_.breaches.push_back(std::move(breach));
       }
     }

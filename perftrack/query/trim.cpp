@@ -45,6 +45,10 @@ Snapshot Trim(const Snapshot& snapshot, std::size_t top, Rest rest, std::optiona
     if (!kept.contains({node.kind, node.key, node.category})) node.key = kOtherKey;
   }
   builder.Add(tree);
+  // A timer that was dropped has no time in the record of "(other)".
+  for (std::size_t i = 0; i < tree.size(); ++i) {
+    if (is_dropped(tree[i].kind)) tree[i].key = snapshot.call_tree()[i].key;
+  }
 
   Origin origin = snapshot.origin();
   std::string& notice =

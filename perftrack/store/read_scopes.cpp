@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "perftrack/model/notices.hpp"
 #include "perftrack/store/open_calls.hpp"
 #include "perftrack/store/reading.hpp"
 
@@ -176,11 +177,7 @@ class ScopeReader {
           "key. If it was only waiting, the key's total lacks their time. Give the two different "
           "keys.");
     }
-    if ((flags & kNoObserver) != 0) {
-      reading_.notices.emplace_back(
-          "Sampled scopes are counted, but their time is missing: the thread that observes them "
-          "could not run, or PERFTRACK_OBSERVER=0 switched it off.");
-    }
+    if ((flags & kNoObserver) != 0) reading_.notices.emplace_back(model::kNoObserverNotice);
     if ((flags & kScopesOverlapped) != 0) {
       reading_.notices.emplace_back(
           "Some sampled scopes overlapped or ended out of turn, as with coroutines, fibers or "

@@ -1,3 +1,4 @@
+#include "perftrack/model/notices.hpp"
 #include "tests/cli/workspace.hpp"
 
 namespace perftrack::test {
@@ -35,6 +36,25 @@ BOOST_AUTO_TEST_CASE(AFallInOneKindDoesNotHideARiseInAnother) {
   BOOST_TEST_REQUIRE(breaches.size() == 1U);
   BOOST_TEST(breaches[0].Describe() ==
              "GC: the total timer count rose from 0 to 1, and no rise from zero is allowed");
+}
+
+BOOST_AUTO_TEST_CASE(ARunWithNoObserverProvesNothingOfTime) {
+  const auto run = [](Int128 ns) {
+    SnapshotBuilder builder;
+    const Measures measures{.self_ns = ns, .estimate_ns = ns, .variance = ns};
+    builder.Add(Record{"c", "k", 5, Kind::kSampled, "", std::make_shared<Measures>(measures)});
+    if (ns == 0) builder.Add(Origin{.notices = {model::kNoObserverNotice}});
+    return builder.Build();
+  };
+  const Snapshot observed = run(1'000'000);
+  const Gate on_time("5", {.on = {Figure::kTime}});
+  for (const Verdict& verdict :
+       {on_time.Judge(observed, run(0)), on_time.Judge(run(0), observed),
+        on_time.Judge(Merge(observed, run(0)), Merge(observed, observed))}) {
+    BOOST_TEST(verdict.status() == 2);
+    BOOST_TEST(verdict.breaches.empty());
+  }
+  BOOST_TEST(Gate("5").Judge(observed, run(0)).status() == 0);
 }
 
 Record Series(Kind kind, std::string_view key, std::initializer_list<std::int64_t> values) {

@@ -160,6 +160,12 @@ BOOST_AUTO_TEST_CASE(ATerminalGetsColourItsWidthAndProgress) {
              "see '#.* 1/2 files'; cat new.json >slow; see '^status 0$'");
 }
 
+BOOST_AUTO_TEST_CASE(ThePageOfAnImportNamesItsFile) {
+  CHECK_HAS(Out("echo a >access.log; perftrack report --from lines --format html access.log | grep "
+                "-A2 '\"sources\"'"),
+            "access.log");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

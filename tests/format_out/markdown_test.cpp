@@ -53,6 +53,12 @@ BOOST_AUTO_TEST_CASE(NoNameInANoticeBecomesALink) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(ABarInADivisorStaysInItsCell) {
+  const Snapshot ratios = Per({{"Ops", "Bits::operator|", 2}}, "Ops/Bits::operator|");
+  CHECK_HAS(Rendered(Report(ratios, {.format = "markdown"})),
+            "per <code>Ops/Bits::operator|</code></th>");
+}
+
 BOOST_AUTO_TEST_CASE(NoNameBecomesMarkup) {
   const std::string html = Rendered(
       Report(AwkwardEverywhere(), {.format = "markdown", .top = 0, .by = {Split::kModule}}));

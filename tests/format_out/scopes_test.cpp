@@ -1,5 +1,6 @@
 // Open, sampled and imported scopes, and costs that were measured in place, in each format.
 #include <boost/test/unit_test.hpp>
+#include <cmath>
 #include <perftrack/tools/load.hpp>
 #include <perftrack/tools/top.hpp>
 
@@ -40,21 +41,48 @@ total share self calls category scope
   CHECK_HAS(Words(Report(ScopesSnapshot(), {.top = 1})), "~9.00us deep\n1 row left out");
 }
 
-BOOST_AUTO_TEST_CASE(NestedTimersCountOnceUnderOther) {
-  SnapshotBuilder nested;
+// "main" takes 1000 ns and calls "a", which calls "b", which calls "c". The first three have 10 ns
+// of their own. `edit` may change the category, the module or the context of each.
+template <class Edit>
+Snapshot Chain(Edit edit) {
+  SnapshotBuilder chain;
   std::vector<CallNode> tree;
   std::int64_t total = 1000;
   for (const char* key : {"main", "a", "b", "c"}) {
     const Int128 self = key[0] == 'c' ? total : 10;
-    nested.Add(Measured({"t", key, 0, Kind::kTimer}, {total}, {.self_ns = self}));
-    tree.push_back({tree.size() - 1, "t", key, "", 1, self});
+    Record timer = Measured({"t", key, 0, Kind::kTimer}, {total}, {.self_ns = self});
+    edit(timer, tree.size());
+    chain.Add(timer);
+    tree.push_back({tree.size() - 1, timer.category, key, timer.module, 1, self});
     total -= 10;
   }
-  nested.Add(tree);
+  chain.Add(tree);
+  return chain.Build();
+}
+
+// The total of "(other)" in nanoseconds, with only "main" named.
+long OtherNs(const Snapshot& snapshot, std::string_view scope = "") {
   const TempDir dir;
-  WriteFile(dir / "top", Report(nested.Build(), {.format = "json", .top = 1}));
-  BOOST_TEST(Load(dir / "top").Find("t", "(other)", Kind::kTimer).Seconds() == 990e-9,
-             boost::test_tools::tolerance(1e-9));
+  WriteFile(dir / "top", Report(snapshot, {.format = "json", .top = 1}));
+  const Snapshot part =
+      Load(dir / "top").Select([&](const Record& r) { return PartOf(r, Split::kScope) == scope; });
+  return std::lround(part.Find("t", "(other)", Kind::kTimer).Seconds() * 1e9);
+}
+
+BOOST_AUTO_TEST_CASE(NestedTimersCountOnceUnderOther) {
+  BOOST_TEST(OtherNs(Chain([](Record&, std::size_t) {})) == 990);
+  BOOST_TEST(OtherNs(Chain(
+                 [](Record& r, std::size_t depth) { r.module = depth < 2 ? "x" : "y"; })) == 990);
+
+  const Snapshot two =
+      Chain([](Record& r, std::size_t depth) { r.category = depth < 3 ? "t" : "u"; });
+  BOOST_TEST(OtherNs(two.Select([](const Record& r) { return r.category == "t"; })) == 990);
+
+  const Context around[] = {
+      {.scope = "(no scope)"}, {.scope = "t/main"}, {.scope = "t/a"}, {.scope = "t/b"}};
+  const Snapshot split = Chain([&](Record& r, std::size_t depth) { r.context = &around[depth]; });
+  BOOST_TEST(OtherNs(split, "t/main") == 990);
+  BOOST_TEST(OtherNs(split, "t/a") == 0);
 }
 
 BOOST_AUTO_TEST_CASE(Diff) {
