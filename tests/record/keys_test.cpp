@@ -132,6 +132,14 @@ BOOST_AUTO_TEST_CASE(KeysThatLookConstantButVary) {
 }
 
 // A site passes its literals only once, and knows them by how the macro's arguments are spelled.
+BOOST_AUTO_TEST_CASE(AComparisonOfReferencesIsNoConstant) {
+  const auto note = [](const int& a, const int& b) { PERFTRACK_NOTE_EVENT("same", &a == &b); };
+  const int numbers[2] = {};
+  note(numbers[0], numbers[0]);
+  note(numbers[0], numbers[1]);
+  ExpectCounts("same", {{"true", 1}, {"false", 1}});
+}
+
 BOOST_AUTO_TEST_CASE(OnlyTrueLiteralsAreFixed) {
   char buffer[] = "p";
   for (int turn = 0; turn < 4; ++turn) {

@@ -74,7 +74,7 @@ constexpr bool Read(Categories category, Rank<2>) noexcept { return category != 
 constexpr bool Read(FunctionName name, Rank<2>) noexcept { return name.text != nullptr; }
 template <class T, If<std::is_arithmetic<T>::value || IsUnnamedEnum<T>::value> = 0>
 constexpr bool Read(const T& number, Rank<2>) noexcept {
-  return number < T();
+  return number < T() || T() < number;
 }
 template <class T, If<IsSizedText<T>::value> = 0>
 constexpr bool Read(const T& text, Rank<1>) noexcept {
@@ -85,14 +85,17 @@ bool Read(const T&, Rank<0>) noexcept {
   return false;
 }
 
+// The result must depend on each argument. Where it does not, g++ 16 takes even a comparison of
+// unknown addresses for a constant.
+constexpr int CountTrue() noexcept { return 0; }
 template <class... Bools>
-constexpr bool All(Bools...) noexcept {
-  return true;
+constexpr int CountTrue(bool first, Bools... rest) noexcept {
+  return (first ? 1 : 0) + CountTrue(rest...);
 }
 
 template <class... Key>
-constexpr bool ReadAll(const Key&... key) noexcept {
-  return All(Read(key, Rank<2>())...);
+constexpr int ReadAll(const Key&... key) noexcept {
+  return CountTrue(Read(key, Rank<2>())...);
 }
 
 // Whether the number of names is a part of their type, as with std::array. A vector, a span or a
