@@ -22,15 +22,8 @@ std::uintptr_t VariableOf(const Frame& frame) {
   return frame.caller.variable != 0 ? frame.caller.variable : Load(frame.plain);
 }
 
-// Where a function keeps its caller's frame and its return address.
-[[gnu::no_sanitize_address]] std::array<std::uintptr_t, 2> FrameRecordAt(
-    std::uintptr_t function_frame) {
-  const auto* words = reinterpret_cast<const volatile std::uintptr_t*>(function_frame);
-  return {words[0], words[1]};
-}
-
-// AArch64 keeps that record at the bottom of a frame, where a later and larger frame may leave it
-// untouched. But it also chains the records, and a live one is in that chain.
+// AArch64 keeps the frame record at the bottom of a frame, where a later and larger frame may leave
+// it untouched. But it also chains the records, and a live one is in that chain.
 bool ChainPassesOver([[maybe_unused]] std::uintptr_t function_frame) {
 #ifdef __aarch64__
   auto record = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
@@ -187,7 +180,7 @@ Frame& FindOuterInFiber(Shard& shard, const Caller& caller) {
 // Whether the coroutine that began this frame has run on without waiting, and so led to the caller.
 bool IsStillRunning(const Frame& frame, const Caller& caller) {
   const std::uintptr_t function_frame = frame.caller.function_frame;
-  if (function_frame < caller.stack_pointer ||
+  if (function_frame < std::max(caller.stack_pointer, caller.owning_frame) ||
       FrameRecordAt(function_frame) != frame.frame_record || ChainPassesOver(function_frame))
     return false;
   if (caller.home != Home::kCoroutine || caller.function_frame != function_frame) return true;
@@ -204,8 +197,11 @@ bool IsStillRunning(const Frame& frame, const Caller& caller) {
 bool IsApart(Shard& shard, const Frame& frame, const Caller& caller, const store::Body* body) {
   if (Load(frame.shared.serial) == 0 || VariableOf(frame) == caller.variable) return true;
   if (frame.caller.home == Home::kCoroutine) return !IsStillRunning(frame, caller);
-  if (frame.caller.home == Home::kStack)
-    return IsLeftBehind(shard, VariableOf(frame), caller.stack_pointer);
+  if (frame.caller.home == Home::kStack) {
+    return IsLeftBehind(shard, VariableOf(frame), caller.stack_pointer) ||
+           (IsOnOwnStack(shard, caller.stack_pointer) &&
+            HasLostItsFunction(frame, caller.owning_frame) && !os::IsOnSignalStack());
+  }
   // A timer of PERFTRACK_TIME_BEGIN that is not on the stack contains all that begins before it
   // ends, except another task of the same key.
   return caller.home == Home::kElsewhere && caller.stack_pointer >= frame.caller.stack_pointer &&
@@ -340,7 +336,8 @@ Frame* OpenFrame(Shard& shard, const Caller& caller, Frame& outer) {
   frame.keeper = keeper;
   if (keeper == Keeper::kChain) {
     timers.top = &frame;
-    if (caller.home == Home::kCoroutine) frame.frame_record = FrameRecordAt(caller.function_frame);
+    if (caller.home == Home::kCoroutine || caller.owning_frame != 0)
+      frame.frame_record = FrameRecordAt(caller.function_frame);
     return &frame;
   }
   Store(frame.shared.outer_serial, Load(outer.shared.serial));

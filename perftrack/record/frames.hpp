@@ -7,6 +7,7 @@
 
 #include <array>
 #include <boost/intrusive/set.hpp>
+#include <functional>
 #include <utility>
 
 #include "perftrack/os/thread.hpp"
@@ -28,8 +29,9 @@ enum class Home : std::uint8_t {
 struct Caller {
   std::uintptr_t variable;  // The timer's address.
   std::uintptr_t stack_pointer;
-  std::uintptr_t function_frame;  // 0 for PERFTRACK_TIME_BEGIN.
-  void* code;                     // The return address.
+  std::uintptr_t function_frame;    // 0 for PERFTRACK_TIME_BEGIN.
+  void* code;                       // The return address.
+  std::uintptr_t owning_frame = 0;  // See OwningFrame.
   Home home = Home::kStack;
 };
 
@@ -50,17 +52,44 @@ struct Frame {
   store::Frame shared;
   // A call is "plain" if its timer is on the thread's own stack and it has its own path in the call
   // tree. This is then the timer's address, and otherwise 0. The fast paths serve only plain calls.
-  // Of the fields below, they set only the caller's code and stack pointer.
+  // Of the fields below, they set only the caller's code, stack pointer and owning frame, and the
+  // return address in `frame_record`.
   std::uintptr_t plain;
   Caller caller;
   Keeper keeper;
   std::uintptr_t position;                     // Its address in an AddressOrder.
-  std::array<std::uintptr_t, 2> frame_record;  // What a coroutine's function frame held.
+  std::array<std::uintptr_t, 2> frame_record;  // What the caller's function frame held.
   Frame* next;
   // For InnermostScope. `sample_around` is valid only if `noted_serial` is this call's serial.
   std::uint64_t noted_serial;
   const store::Node* sample_around;
 };
+
+// Where a function keeps its caller's frame and its return address.
+[[gnu::no_sanitize_address]] inline std::array<std::uintptr_t, 2> FrameRecordAt(
+    std::uintptr_t function_frame) {
+  const auto* words = reinterpret_cast<const volatile std::uintptr_t*>(function_frame);
+  return {words[0], words[1]};
+}
+
+// The function frame that a site gave, if the timer surely ends before that function returns; or
+// else 0. A coroutine may give a frame that it had earlier, or keep its timer in its caller's.
+// `entry_frame` is the frame of the library function that the site called.
+PERFTRACK_ALWAYS_INLINE_ std::uintptr_t OwningFrame(const void* timer, const void* function_frame,
+                                                    const void* entry_frame) {
+  const auto frame = reinterpret_cast<std::uintptr_t>(function_frame);
+  const bool is_present = frame == *static_cast<const std::uintptr_t*>(entry_frame);
+  return is_present && std::less<>()(entry_frame, timer) && std::less<>()(timer, function_frame)
+             ? frame
+             : 0;
+}
+
+// Whether a longjmp has surely left the function that began this call, as seen from a function on
+// the same stack. The frame then lies below that function's, or its return address has changed.
+PERFTRACK_ALWAYS_INLINE_ bool HasLostItsFunction(const Frame& frame, std::uintptr_t owning_frame) {
+  const std::uintptr_t own = frame.caller.owning_frame;
+  return own != 0 && (own < owning_frame || FrameRecordAt(own)[1] != frame.frame_record[1]);
+}
 
 struct OrderedFrame {
   Frame frame;

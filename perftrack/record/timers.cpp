@@ -160,7 +160,8 @@ void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& oute
 }
 
 [[gnu::noinline]] void BeginSlowly(perftrack_timer& timer, Body& body, void* function_frame,
-                                   std::uintptr_t stack_pointer, void* code) noexcept {
+                                   std::uintptr_t stack_pointer, void* code,
+                                   std::uintptr_t owning_frame) noexcept {
   const os::KeepErrno keep_errno;
   Shard& shard = Shard::Current();
   OpenTimers& timers = shard.timers;
@@ -172,7 +173,7 @@ void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& oute
   const Busy busy(timers);
   const std::uint64_t entered = timers.clock.is_real() ? timers.clock.Read() : 0;
   Caller caller{reinterpret_cast<std::uintptr_t>(&timer), stack_pointer,
-                reinterpret_cast<std::uintptr_t>(function_frame), code};
+                reinterpret_cast<std::uintptr_t>(function_frame), code, owning_frame};
   Frame& outer = FindOuter(shard, caller, body);
   const Position position = Descend(shard, *outer.shared.path, body, IsFoldedAbove(outer, body));
   if (position.node == nullptr) return CountCall(nullptr);
@@ -191,7 +192,7 @@ void BeginBeside(Shard& shard, perftrack_timer& timer, Node& repeat, Frame& oute
   if (frame == nullptr) return storage::Count(storage::Header().untimed);
   if (frame->keeper == Keeper::kChain && caller.home == Home::kStack &&
       position.node->role == store::Role::kPath) {
-    frame->caller = {0, stack_pointer, 0, code};
+    frame->caller = {0, stack_pointer, 0, code, owning_frame};
     Store(frame->plain, caller.variable);
   }
   Start(shard, timer, *frame, position, [&] { return timers.clock.Read(); });
@@ -270,7 +271,7 @@ void EndOwn(Shard& shard, Frame& frame) {
 // Whether the fast path can serve the call: it is on the thread's own stack, the call around it is
 // plain, and a free frame is at hand.
 PERFTRACK_ALWAYS_INLINE_ bool IsPlain(const Shard& shard, const perftrack_timer& timer,
-                                      std::uintptr_t stack_pointer) {
+                                      std::uintptr_t stack_pointer, std::uintptr_t owning_frame) {
   if (PERFTRACK_UNLIKELY_(shard.timers.state != clock_epoch.load(std::memory_order_relaxed)))
     return false;
   const auto variable = reinterpret_cast<std::uintptr_t>(&timer);
@@ -280,11 +281,13 @@ PERFTRACK_ALWAYS_INLINE_ bool IsPlain(const Shard& shard, const perftrack_timer&
          PERFTRACK_LIKELY_(variable != outer_variable) &&
          PERFTRACK_LIKELY_(variable >= stack_pointer) &&
          PERFTRACK_LIKELY_(variable < shard.stack.high) &&
-         PERFTRACK_LIKELY_(shard.timers.free != nullptr);
+         PERFTRACK_LIKELY_(shard.timers.free != nullptr) &&
+         PERFTRACK_LIKELY_(!HasLostItsFunction(*shard.timers.top, owning_frame));
 }
 
 PERFTRACK_ALWAYS_INLINE_ void BeginPlain(Shard& shard, perftrack_timer& timer, Node& node,
-                                         Node* path, std::uintptr_t stack_pointer, void* code) {
+                                         Node* path, std::uintptr_t stack_pointer, void* code,
+                                         std::uintptr_t owning_frame) {
   OpenTimers& timers = shard.timers;
   const std::uint64_t state = timers.state;
   SetState(timers, OpenTimers::kBusy);
@@ -295,23 +298,26 @@ PERFTRACK_ALWAYS_INLINE_ void BeginPlain(Shard& shard, perftrack_timer& timer, N
   Store(frame.plain, reinterpret_cast<std::uintptr_t>(&timer));
   frame.caller.stack_pointer = stack_pointer;
   frame.caller.code = code;
+  frame.caller.owning_frame = owning_frame;
+  if (owning_frame != 0) frame.frame_record[1] = FrameRecordAt(owning_frame)[1];
   Start(shard, timer, frame, {&node, path}, ReadTicks);
   SetState(timers, state);
 }
 
 // For a plain call that is recursive, or comes from another path than its key's last one.
 [[gnu::noinline]] void BeginElsewhere(perftrack_timer& timer, Body& body, void* function_frame,
-                                      std::uintptr_t stack_pointer, void* code) noexcept {
+                                      std::uintptr_t stack_pointer, void* code,
+                                      std::uintptr_t owning_frame) noexcept {
   Shard& shard = Shard::Current();
   Frame& outer = *shard.timers.top;
   Node* node = FindChild(shard, *outer.shared.path, body.item.id);
   if (PERFTRACK_UNLIKELY_(node == nullptr))
-    return BeginSlowly(timer, body, function_frame, stack_pointer, code);
+    return BeginSlowly(timer, body, function_frame, stack_pointer, code, owning_frame);
   if (node->recursive == 0) PERFTRACK_STORE_(body.shared.last.mark, &node->mark);
   if (!Repeats(outer, *node))
-    return BeginPlain(shard, timer, *node, PathOf(*node), stack_pointer, code);
+    return BeginPlain(shard, timer, *node, PathOf(*node), stack_pointer, code, owning_frame);
   if (MayBeTask(outer, timer, function_frame))
-    return BeginSlowly(timer, body, function_frame, stack_pointer, code);
+    return BeginSlowly(timer, body, function_frame, stack_pointer, code, owning_frame);
   AddCost(shard, shard.timers.costs.recursive);
   CountCall(node);
 }
@@ -335,19 +341,20 @@ using namespace perftrack::record;
 [[gnu::noinline]] void perftrack_v1_begin_timer(perftrack_timer* timer, void* target,
                                                 void* function_frame) noexcept {
   const auto stack_pointer = reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa());
+  const uintptr_t owning_frame = OwningFrame(timer, function_frame, __builtin_frame_address(0));
   Shard& shard = Shard::Current();
-  if (PERFTRACK_UNLIKELY_(!IsPlain(shard, *timer, stack_pointer))) {
+  if (PERFTRACK_UNLIKELY_(!IsPlain(shard, *timer, stack_pointer, owning_frame))) {
     return BeginSlowly(*timer, BodyAt(target), function_frame, stack_pointer,
-                       __builtin_return_address(0));
+                       __builtin_return_address(0), owning_frame);
   }
   const perftrack_mark* last = PERFTRACK_LOAD_(BodyAt(target).shared.last.mark);
   if (PERFTRACK_UNLIKELY_(last == nullptr) ||
       PERFTRACK_UNLIKELY_(NodeAt(last).parent != shard.timers.top->shared.path)) {
     return BeginElsewhere(*timer, BodyAt(target), function_frame, stack_pointer,
-                          __builtin_return_address(0));
+                          __builtin_return_address(0), owning_frame);
   }
-  BeginPlain(shard, *timer, NodeAt(last), &NodeAt(last), stack_pointer,
-             __builtin_return_address(0));
+  BeginPlain(shard, *timer, NodeAt(last), &NodeAt(last), stack_pointer, __builtin_return_address(0),
+             owning_frame);
 }
 
 [[gnu::noinline]] void perftrack_v1_end_timer(perftrack_timer* timer) noexcept {

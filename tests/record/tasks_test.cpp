@@ -53,6 +53,21 @@ std::jmp_buf recovery;
   std::longjmp(recovery, 1);
 }
 
+// It calls the library from further down the stack than Job does.
+[[gnu::noinline, maybe_unused]] void JobInALargeFrame() {
+  volatile char* const room = static_cast<char*>(__builtin_alloca(512));
+  room[0] = 0;
+  PERFTRACK_TIME_SCOPE("t", "large");
+  Work(20);
+}
+
+[[gnu::noinline, maybe_unused]] void FailAndGoOn() {
+  if (setjmp(recovery) == 0) Job(300, true);
+  JobInALargeFrame();
+  JobInALargeFrame();
+  Work(0);  // Keeps the call above from becoming a jump.
+}
+
 Task Count(int rounds) {
   for (int round = 0; round < rounds; ++round) {
     for (int i = 0; i < 50000; ++i) PERFTRACK_NOTE_EVENT("coroutine", "k");
@@ -184,6 +199,17 @@ BOOST_AUTO_TEST_CASE(ACallThatIsDroppedAfterAResetTakesNoTimeFromLaterOnes) {
   for (int i = 0; i < 10; ++i) Job(20, false);
   BOOST_TEST(Figures("job") == "10 0 10 200 200");
 }
+
+// Elsewhere, a function's variables may lie above its frame address, which is then not trusted.
+#ifdef __x86_64__
+BOOST_AUTO_TEST_CASE(ALargerFunctionAfterALongjmpIsNotInsideTheOneThatWasLeft) {
+  for (void (*choose_clock)() : {+[] {}, +[] { SetClock(nullptr, 1); }}) {
+    choose_clock();
+    FailAndGoOn();
+    BOOST_TEST(Tree().starts_with("large="), Tree());
+  }
+}
+#endif
 
 BOOST_AUTO_TEST_CASE(ACallThatEndsElsewhereAfterAResetHasOnlyItsShare) {
   static perftrack_timer timer;
