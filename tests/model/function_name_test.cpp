@@ -55,7 +55,7 @@ struct Near {};
 void Takes(Near, const outer::Near*, List<Near>) { IS("outer::Takes(Near, const Near*, List<Near>)"); }
 struct Widget {
   struct Part {};
-  void Add(Part, Near, void (Widget::*)()) const& {
+  void Add(Part, outer::Near, void (outer::Widget::*)()) const& {
     IS("outer::Widget::Add(Part, outer::Near, void(outer::Widget::*)()) const&");
   }
   void operator,(long) { IS("outer::Widget::operator,(long)"); }
