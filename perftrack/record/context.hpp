@@ -49,7 +49,7 @@ PERFTRACK_ALWAYS_INLINE_ std::uint32_t PlainScope(const Shard& shard,
   const bool is_plain = shard.timers.state != OpenTimers::kBusy &&
                         stack_pointer >= shard.stack.low &&
                         stack_pointer <= store::Load(top->plain);
-  return is_plain ? top->shared.node->item.id : 0;
+  return PERFTRACK_LIKELY_(is_plain) ? top->shared.node->item.id : 0;
 }
 
 // The context of a site that has called the library with this stack pointer.

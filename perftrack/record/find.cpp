@@ -83,26 +83,55 @@ PERFTRACK_ALWAYS_INLINE_ Signature SignInContext(const perftrack_site& site, Pie
                                             : AddInContext(*shard, site, pieces, context);
 }
 
-// A shorter way for the usual case of --by scope: a plain timer, and at most one piece that varies.
-[[gnu::noinline]] void* FindInContext(perftrack_site& site, Pieces pieces,
-                                      std::uintptr_t stack_pointer) noexcept {
+template <auto kFind, class... Arguments>
+[[gnu::noinline, gnu::flatten]] PERFTRACK_MASKED void* WithMasks(Arguments... arguments) noexcept {
+  return kFind(true, arguments...);
+}
+
+template <auto kFind, class... Arguments>
+[[gnu::noinline]] void* WithoutMasks(Arguments... arguments) noexcept {
+  return kFind(false, arguments...);
+}
+
+// Calls the copy of `kFind` that was compiled for this processor.
+template <auto kFind, class... Arguments>
+PERFTRACK_ALWAYS_INLINE_ void* Search(Arguments... arguments) {
+  return PERFTRACK_LIKELY_(text::masked::available) ? WithMasks<kFind>(arguments...)
+                                                    : WithoutMasks<kFind>(arguments...);
+}
+
+// There are shorter ways for the usual case of --by scope: a plain timer, and at most one piece
+// that varies. This gives the scope in that case, and otherwise 0.
+PERFTRACK_ALWAYS_INLINE_ std::uint32_t UsualScope(const perftrack_site& site,
+                                                  std::uintptr_t stack_pointer) {
   const Shard& shard = Shard::Current();
   const bool by_scope_alone = shard.by.Has(Split::kScope) && !shard.by.Has(Split::kStack) &&
                               shard.pinned_context == 0 && site.kind != PERFTRACK_SAMPLED_;
-  const std::uint32_t scope = by_scope_alone ? context::PlainScope(shard, stack_pointer) : 0;
-  if (PERFTRACK_LIKELY_(scope != 0)) {
-    const std::uint64_t site_tag = store::Load(site.tag);
-    const Term last = Term::OfContext(scope);
-    const store::Cell* cell = nullptr;
-    if (IsConstant(site)) {
-      cell = SignTerm(site_tag, last).FindIn(shard);
-    } else if (pieces.size() == 2 && FixedPieces::Of(site).mask == 1) {
-      const Term terms[] = {
-          Term::Of(pieces[1], tag::IsByText(site_tag, 0), text::masked::available), last};
-      cell = Signature{terms, site_tag + tag::kHasCategory + last.shape,
-                       last.Hash(terms[0].Hash(site_tag))}
-                 .FindIn(shard);
-    }
+  return PERFTRACK_LIKELY_(by_scope_alone) ? context::PlainScope(shard, stack_pointer) : 0;
+}
+
+PERFTRACK_ALWAYS_INLINE_ void* FindOneInScope(bool masks, perftrack_site* site, Pieces pieces,
+                                              std::uintptr_t stack_pointer) noexcept {
+  const std::uint32_t scope = UsualScope(*site, stack_pointer);
+  if (PERFTRACK_LIKELY_(scope != 0 && pieces.size() == 2 && FixedPieces::Of(*site).mask == 1)) {
+    const std::uint64_t site_tag = store::Load(site->tag);
+    const Term terms[] = {Term::Of(pieces[1], tag::IsByText(site_tag, 0), masks),
+                          Term::OfContext(scope)};
+    const Signature signature{terms, site_tag + tag::kHasCategory + terms[1].shape,
+                              terms[1].Hash(terms[0].Hash(site_tag))};
+    if (const store::Cell* cell = signature.FindIn(Shard::Current()))
+      return TargetIn(*cell, site->kind);
+  }
+  return FindInAnyContext(*site, pieces, stack_pointer);
+}
+
+[[gnu::noinline]] void* FindInContext(perftrack_site& site, Pieces pieces,
+                                      std::uintptr_t stack_pointer) noexcept {
+  if (PERFTRACK_UNLIKELY_(!IsConstant(site)))
+    return Search<FindOneInScope>(&site, pieces, stack_pointer);
+  if (const std::uint32_t scope = UsualScope(site, stack_pointer); PERFTRACK_LIKELY_(scope != 0)) {
+    const store::Cell* cell =
+        SignTerm(store::Load(site.tag), Term::OfContext(scope)).FindIn(Shard::Current());
     if (PERFTRACK_LIKELY_(cell != nullptr)) return TargetIn(*cell, site.kind);
   }
   return FindInAnyContext(site, pieces, stack_pointer);
@@ -206,23 +235,6 @@ PERFTRACK_ALWAYS_INLINE_ void* FindPieces(bool masks, perftrack_site* site,
                                             : FindNew(*site, pieces, 0);
 }
 
-template <auto kFind, class... Arguments>
-[[gnu::noinline, gnu::flatten]] PERFTRACK_MASKED void* WithMasks(Arguments... arguments) noexcept {
-  return kFind(true, arguments...);
-}
-
-template <auto kFind, class... Arguments>
-[[gnu::noinline]] void* WithoutMasks(Arguments... arguments) noexcept {
-  return kFind(false, arguments...);
-}
-
-// Calls the copy of `kFind` that was compiled for this processor.
-template <auto kFind, class... Arguments>
-PERFTRACK_ALWAYS_INLINE_ void* Search(Arguments... arguments) {
-  return PERFTRACK_LIKELY_(text::masked::available) ? WithMasks<kFind>(arguments...)
-                                                    : WithoutMasks<kFind>(arguments...);
-}
-
 [[gnu::noinline]] void* FindFirst(perftrack_site& site, Pieces pieces, unsigned fixed,
                                   std::uintptr_t stack_pointer) noexcept {
   if (!context::IsWanted()) return FindNew(site, pieces, fixed);
@@ -262,7 +274,8 @@ void* perftrack_v1_find(perftrack_site* site, const perftrack_piece* given, size
   const uint64_t site_tag = store::Load(site->tag, store::kAcquire);
   if (PERFTRACK_UNLIKELY_(site_tag == 0)) return FindFirst(*site, pieces, fixed, stack_pointer);
   if (PERFTRACK_UNLIKELY_((site_tag & (tag::kIgnored | tag::kInContext)) != 0)) {
-    if ((site_tag & tag::kInContext) != 0) return FindInContext(*site, pieces, stack_pointer);
+    if (PERFTRACK_LIKELY_((site_tag & tag::kInContext) != 0))
+      return FindInContext(*site, pieces, stack_pointer);
     if (site->route != PERFTRACK_COUNTED_ && IsUsualCategory(*site, pieces[0])) return nullptr;
   }
   return Search<FindPieces>(site, pieces);
