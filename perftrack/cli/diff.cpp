@@ -6,7 +6,6 @@
 
 #include "perftrack/cli/presentation.hpp"
 #include "perftrack/os/file.hpp"
-#include "perftrack/query/parts.hpp"
 
 namespace perftrack::cli {
 namespace {
@@ -51,7 +50,7 @@ int Compare(const Settings& settings, const Words& inputs) {
     try {
       Snapshot prepared = presentation.Prepare(snapshot);
       // An error that only one side causes must name it.
-      query::RequireSplits(prepared, presentation.options().by);
+      if (!presentation.options().by.empty()) SplitBy(prepared, presentation.options().by);
       return prepared;
     } catch (const Error& error) {
       throw Error(os::AboutFile(input, error.what()));

@@ -8,7 +8,7 @@
 namespace perftrack::query {
 
 // Throws Error, with the way to record it, if a snapshot that has records lacks one of the splits.
-PERFTRACK_CXX_API void RequireSplits(const Snapshot& snapshot, Splits splits);
+void RequireSplits(const Snapshot& snapshot, Splits splits);
 
 // SplitBy, less what differs from one run or build to the next: pids and threads are numbered from
 // 1 under each name, frames have no lines, and intervals lie on one grid. So the two sides line up.
