@@ -28,12 +28,21 @@ bool IsInHeaders(const model::StackFrame& frame) {
          frame.function.find("perftrack::detail::") != std::string_view::npos;
 }
 
+// Less the empty lines and extra fields of a damaged stack, so that naming it again changes
+// nothing.
+std::vector<model::StackFrame> CleanFramesOf(std::string_view stack) {
+  std::vector<model::StackFrame> frames = model::FramesOf(stack);
+  std::erase_if(frames, [](const model::StackFrame& frame) { return frame.function.empty(); });
+  for (model::StackFrame& frame : frames) frame.path = frame.path.substr(0, frame.path.find('\t'));
+  return frames;
+}
+
 // By path and build.
 using Binaries = std::map<std::pair<std::string_view, std::string_view>, FramesByOffset>;
 
 std::string Named(std::string_view stack, Binaries& binaries) {
   std::vector<model::StackFrame> frames;
-  for (const model::StackFrame& frame : model::FramesOf(stack)) {
+  for (const model::StackFrame& frame : CleanFramesOf(stack)) {
     const std::optional<std::uint64_t> offset = OffsetOf(frame);
     const Frames* found = offset ? &binaries[{frame.path, frame.build}][*offset] : nullptr;
     if (found == nullptr || found->empty()) {
@@ -56,7 +65,7 @@ Snapshot NameFrames(const Snapshot& snapshot) {
   for (const Record& record : snapshot) {
     const std::string_view stack = PartOf(record, Split::kStack);
     if (stack.empty() || !stacks.insert(stack.data()).second) continue;
-    for (const model::StackFrame& frame : model::FramesOf(stack)) {
+    for (const model::StackFrame& frame : CleanFramesOf(stack)) {
       if (const auto offset = OffsetOf(frame)) binaries[{frame.path, frame.build}][*offset];
     }
   }

@@ -165,6 +165,13 @@ BOOST_AUTO_TEST_CASE(CorruptionIsRefusedWithItsPlace) {
   BOOST_CHECK(refused("\"clock\"", deep.c_str(), "nest more than"));
 }
 
+BOOST_AUTO_TEST_CASE(ADamagedStackLoadsAlikeAfterSaving) {
+  const Context context{.stack = "app+0x10\t\tbuild\t/gone\textra\n\n\n"};
+  const Snapshot once =
+      LoadText(Json({{.category = "c", .key = "k", .count = 1, .context = &context}}));
+  BOOST_CHECK(LoadText(Json(once)) == once);
+}
+
 BOOST_AUTO_TEST_CASE(OtherFilesAreToldApart) {
   BOOST_CHECK(Refused("", "is empty"));
   BOOST_CHECK(Refused(" \n", "is empty"));
